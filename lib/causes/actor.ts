@@ -1,0 +1,2 @@
+/** Who must act. */
+export type Actor = "workload-team" | "platform-team" | "other-team" | "nobody";
