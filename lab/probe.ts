@@ -1,0 +1,67 @@
+import type { V1LabelSelector, V1PodSpec } from "@kubernetes/client-node";
+import { type Client, ignoreNotFound } from "./api";
+import type { Extender, Sighting } from "./extender";
+import { type Pod, podPath } from "./pod";
+import { PROBE_PREFIX, type Profile, schedulerNameOf } from "./scheduler-config";
+
+export interface Outcome extends Required<Sighting> {
+  /** The text of the PodScheduled condition. */
+  message: string;
+}
+
+/** Has the scheduler try a copy of the pod under one profile. The cluster is left as it was. */
+export type Probe = (pod: Pod, profile: Profile) => Promise<Outcome>;
+
+const PATIENCE_MS = 180_000;
+
+/** Admission has merged these keys into the selector already, and refuses to do so twice. */
+function dropMergedKeys(this: { labelSelector?: V1LabelSelector }, field: string, value: unknown): unknown {
+  if (field !== "matchLabelKeys" && field !== "mismatchLabelKeys") return value;
+  const merged = this.labelSelector?.matchExpressions?.map(({ key }) => key) ?? [];
+  return (value as string[]).filter((key) => !merged.includes(key));
+}
+
+function specOfCopy({ spec, status }: Pod, profile: Profile): V1PodSpec {
+  const admitted = { priority: undefined, preemptionPolicy: undefined, overhead: undefined };
+  const resourceClaims = spec.resourceClaims?.map((claim) => {
+    const generated = status?.resourceClaimStatuses?.find(({ name }) => name === claim.name);
+    return generated ?? claim;
+  });
+  const unbound = { nodeName: undefined, schedulingGates: undefined, schedulerName: schedulerNameOf(profile) };
+  return JSON.parse(JSON.stringify({ ...spec, ...admitted, ...unbound, resourceClaims }, dropMergedKeys));
+}
+
+export async function startProbing({ api, watch }: Client, { sightings }: Extender): Promise<Probe> {
+  // A controlling owner keeps ReplicaSets from adopting a copy.
+  const { uid } = (await api("GET", "/api/v1/namespaces/default")).metadata;
+  const ownerReferences = [{ apiVersion: "v1", kind: "Namespace", name: "default", uid, controller: true }];
+  const waiting = new Map<string, (message: string) => void>();
+  let count = 0;
+
+  watch<Pod>("/api/v1/pods?fieldSelector=spec.nodeName%3D", ({ metadata, status }) => {
+    const message = status?.conditions?.find(({ type }) => type === "PodScheduled")?.message;
+    if (message) waiting.get(metadata.name)?.(message);
+  });
+
+  return async (pod, profile) => {
+    const { namespace, labels, name: original } = pod.metadata;
+    const name = `${PROBE_PREFIX}${count++}`;
+    const copy = { metadata: { name, namespace, labels, ownerReferences }, spec: specOfCopy(pod, profile) };
+    const sighting: Sighting = {};
+    sightings.set(name, sighting);
+    let timer: NodeJS.Timeout | undefined;
+    const judged = new Promise<string>((resolve, reject) => {
+      waiting.set(name, resolve);
+      timer = setTimeout(() => reject(new Error(`The scheduler never tried ${namespace}/${original}.`)), PATIENCE_MS);
+    });
+    try {
+      const [message] = await Promise.all([judged, api("POST", `/api/v1/namespaces/${namespace}/pods`, copy)]);
+      return { nodes: [], victims: {}, ...sighting, message: message.replaceAll(name, original) };
+    } finally {
+      clearTimeout(timer);
+      waiting.delete(name);
+      sightings.delete(name);
+      await api("DELETE", podPath(copy), { gracePeriodSeconds: 0 }).catch(ignoreNotFound);
+    }
+  };
+}
