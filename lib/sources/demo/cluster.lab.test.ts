@@ -1,0 +1,41 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { startLab } from "@/lab/lab";
+import { demoObjects } from "./cluster";
+
+let lab;
+let pods;
+
+beforeAll(async () => {
+  lab = await startLab({ version: "1.34.3", controllers: false, holdPods: true });
+  const builtIn = ({ kind, metadata: { name } }) =>
+    (kind === "Namespace" && ["default", "kube-system"].includes(name)) || name.startsWith("system-");
+  // A quota that is used up would refuse the very pods that use it.
+  const skipped = (object) => builtIn(object) || ["NodePool", "ResourceQuota"].includes(object.kind);
+  await lab.create(demoObjects(new Date()).filter((object) => !skipped(object)));
+  pods = (await lab.dump()).filter(({ kind }) => kind === "Pod");
+});
+afterAll(() => lab?.stop());
+
+const appOf = (pod) => pod.metadata.labels["app.kubernetes.io/name"];
+
+test("the real scheduler finds no node for any Pending pod but the gated one", async () => {
+  const pending = pods.filter(({ spec }) => !spec.nodeName);
+  const verdicts = await lab.verdicts(pending);
+  expect(pending.filter((_, index) => verdicts[index].feasibleNodes.length > 0).map(appOf)).toEqual([
+    "schema-migration",
+  ]);
+});
+
+test("one Pending pod can get in by preemption", async () => {
+  const pending = pods.filter(({ spec }) => !spec.nodeName);
+  const outcomes = await Promise.all(pending.map((pod) => lab.probe(pod, "preemption")));
+  expect(pending.filter((_, index) => Object.keys(outcomes[index].victims).length > 0).map(appOf)).toEqual([
+    "live-transcoder",
+  ]);
+});
+
+test("no node is overcommitted", async () => {
+  const percentages = [...(await lab.kubectl("describe", "nodes")).matchAll(/^ {2}(?:cpu|memory) +\S+ \((\d+)%\)/gm)];
+  expect(percentages).toHaveLength(50);
+  expect(Math.max(...percentages.map(([, percent]) => Number(percent)))).toBeLessThan(100);
+});
