@@ -1,0 +1,99 @@
+import { ensure } from "@/lib/k8s/collections";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import { isFinished, isPending } from "@/lib/k8s/pods";
+import { matchesSelector, requirementsOf } from "@/lib/k8s/selectors";
+import type { LabelSelector, Labels } from "@/lib/k8s/types/meta";
+import type { Pod, PodAffinityTerm } from "@/lib/k8s/types/pod";
+import { MultiMap } from "./multi-map";
+import type { NodeState } from "./node-state";
+import type { NodeTable } from "./node-table";
+import { jsonOf } from "./sharing";
+
+/** Pods that occupy nodes, each with its node. The node's `index` is -1 if the node itself is gone. */
+export type Placements = ReadonlyMap<Pod, NodeState>;
+
+interface LabelGroup {
+  labels: Labels;
+  placements: Map<Pod, NodeState>;
+}
+
+interface NamespaceIndex {
+  groups: Map<string, LabelGroup>;
+  byLabel: MultiMap<string, LabelGroup>;
+}
+
+/** A required anti-affinity term, and the placed pods that carry it. */
+export interface Repeller {
+  term: PodAffinityTerm;
+  namespace: string;
+  placements: Map<Pod, NodeState>;
+}
+
+const NO_LABELS: Labels = {};
+
+/** Finds pods by what the filters ask about. Replicas share labels, so a selector is tested once for them all. */
+export class PodIndex {
+  readonly pending = new Set<Pod>();
+  /** Unbound pods, by the node that they are nominated for. */
+  readonly nominated = new MultiMap<string, Pod>();
+  /** Placed pods, by `namespace/claim`. */
+  readonly claimUsers = new MultiMap<string, Pod>();
+  readonly repellers = new Map<string, Repeller>();
+  private readonly namespaces = new Map<string, NamespaceIndex>();
+
+  constructor(private readonly nodes: NodeTable) {}
+
+  occupiedNamespaces(): Iterable<string> {
+    return this.namespaces.keys();
+  }
+
+  matching(namespace: string, selector: LabelSelector | undefined): Placements[] {
+    const index = this.namespaces.get(namespace);
+    if (!index || !selector) return [];
+    const wanted = requirementsOf(selector).find(({ operator }) => operator === "In");
+    const candidates = wanted
+      ? [...new Set(wanted.values)].flatMap((value) => [...index.byLabel.get(`${wanted.key}=${value}`)])
+      : [...index.groups.values()];
+    return candidates.filter(({ labels }) => matchesSelector(selector, labels)).map(({ placements }) => placements);
+  }
+
+  mark(pod: Pod, present: boolean): void {
+    if (isFinished(pod)) return;
+    if (isPending(pod) && present) this.pending.add(pod);
+    else this.pending.delete(pod);
+    const { nodeName } = pod.spec;
+    if (nodeName) this.markPlaced(pod, this.nodes.stateFor(nodeName), present);
+    else if (pod.status?.nominatedNodeName) this.nominated.mark(pod.status.nominatedNodeName, pod, present);
+  }
+
+  private markPlaced(pod: Pod, node: NodeState, present: boolean): void {
+    const namespace = namespaceOf(pod);
+    node.markPod(pod, present);
+    this.markLabels(pod, node, present);
+    for (const { persistentVolumeClaim } of pod.spec.volumes ?? []) {
+      if (persistentVolumeClaim) this.claimUsers.mark(`${namespace}/${persistentVolumeClaim.claimName}`, pod, present);
+    }
+    for (const term of pod.spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []) {
+      const key = namespace + jsonOf(term);
+      const { placements } = ensure(this.repellers, key, () => ({ term, namespace, placements: new Map() }));
+      if (present) placements.set(pod, node);
+      else placements.delete(pod);
+      if (placements.size === 0) this.repellers.delete(key);
+    }
+  }
+
+  private markLabels(pod: Pod, node: NodeState, present: boolean): void {
+    const { labels = NO_LABELS } = pod.metadata;
+    const namespace = namespaceOf(pod);
+    const index = ensure(this.namespaces, namespace, () => ({ groups: new Map(), byLabel: new MultiMap() }));
+    const key = jsonOf(labels);
+    const group = ensure(index.groups, key, (): LabelGroup => ({ labels, placements: new Map() }));
+    if (present) group.placements.set(pod, node);
+    else group.placements.delete(pod);
+    const isFirstOrLast = group.placements.size === (present ? 1 : 0);
+    if (!isFirstOrLast) return;
+    for (const [name, value] of Object.entries(labels)) index.byLabel.mark(`${name}=${value}`, group, present);
+    if (!present) index.groups.delete(key);
+    if (index.groups.size === 0) this.namespaces.delete(namespace);
+  }
+}
