@@ -6,10 +6,11 @@ import { text } from "node:stream/consumers";
 import { type Client, connect } from "./api";
 import { auditFlags } from "./audit";
 import { toolchain } from "./binaries";
+import { create } from "./create";
 import { ADMIN, makeCredentials, writeFile } from "./credentials";
 import { type Extender, startExtender } from "./extender";
 import { type Daemon, type Flags, freePort, startDaemon } from "./processes";
-import { schedulerConfig } from "./scheduler-config";
+import { EVENTLESS, eventlessRole, schedulerConfig } from "./scheduler-config";
 import { until } from "./until";
 
 export interface ControlPlaneOptions {
@@ -115,7 +116,7 @@ export async function startControlPlane(
 
   const [etcdPort, apiPort, metricsPort] = await Promise.all([freePort(), freePort(), freePort()]);
   const [etcd, server] = [`http://127.0.0.1:${etcdPort}`, `https://127.0.0.1:${apiPort}`];
-  const credentials = makeCredentials(dir, server, options.extraUsers);
+  const credentials = makeCredentials(dir, server, [EVENTLESS, ...options.extraUsers]);
   const kubeconfig = credentials.kubeconfigFor(ADMIN);
   const serverFlags = {
     ...apiServerFlags(etcd, apiPort, options.controllers),
@@ -134,8 +135,11 @@ export async function startControlPlane(
 
   const extender = await startExtender();
   defer(extender.close);
+  // When pods are held, the scheduler's only events would be about probes, and storing them is a waste.
+  if (options.holdPods) await create(client.api, eventlessRole());
+  const schedulerKubeconfig = options.holdPods ? credentials.kubeconfigFor(EVENTLESS) : kubeconfig;
   start("kube-scheduler", {
-    config: writeFile(dir, "scheduler.json", schedulerConfig(kubeconfig, extender.url, options.holdPods)),
+    config: writeFile(dir, "scheduler.json", schedulerConfig(schedulerKubeconfig, extender.url, options.holdPods)),
     "bind-address": "127.0.0.1",
     "secure-port": metricsPort,
     "authorization-always-allow-paths": "/metrics",

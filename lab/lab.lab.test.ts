@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startLab } from "./lab";
+import { type Lab, startLab } from "./lab";
 import { play } from "./play";
 import { loadScenario } from "./scenarios";
 import { until } from "./until";
 
 const scenario = loadScenario("rules/topology-spread");
-let lab;
+let lab: Lab;
 
 beforeAll(async () => {
   lab = await startLab({ version: scenario.version, audit: true, provisioner: true, extraUsers: ["visitor"] });

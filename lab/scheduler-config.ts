@@ -54,3 +54,21 @@ export function schedulerConfig(kubeconfig: string, extenderUrl: string, holdPod
     ],
   };
 }
+
+/** A user who may do all that a scheduler does, but record events. */
+export const EVENTLESS = "eventless-scheduler";
+
+export function eventlessRole(): object[] {
+  const apiGroup = "rbac.authorization.k8s.io";
+  const shared = { apiVersion: `${apiGroup}/v1`, metadata: { name: EVENTLESS } };
+  const apiGroups = ["", "apps", "policy", "storage.k8s.io", "resource.k8s.io"];
+  return [
+    { ...shared, kind: "ClusterRole", rules: [{ apiGroups, resources: ["*"], verbs: ["*"] }] },
+    {
+      ...shared,
+      kind: "ClusterRoleBinding",
+      roleRef: { apiGroup, kind: "ClusterRole", name: EVENTLESS },
+      subjects: [{ apiGroup, kind: "User", name: EVENTLESS }],
+    },
+  ];
+}
