@@ -28,7 +28,7 @@ export function suffixOf(seed: string, length: number, alphabet = "bcdfghjklmnpq
   let hash = 2166136261;
   const next = (): number => {
     for (const letter of seed) hash = Math.imul(hash ^ letter.charCodeAt(0), 16777619);
-    return hash >>> 8;
+    return hash >>> 20;
   };
   return Array.from({ length }, () => alphabet[next() % alphabet.length]).join("");
 }

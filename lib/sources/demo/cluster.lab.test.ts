@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startLab } from "@/lab/lab";
+import { type Lab, startLab } from "@/lab/lab";
+import type { Pod } from "@/lab/pod";
 import { demoObjects } from "./cluster";
 
-let lab;
-let pods;
+let lab: Lab;
+let pods: Pod[];
 
 beforeAll(async () => {
   lab = await startLab({ version: "1.34.3", controllers: false, holdPods: true });
