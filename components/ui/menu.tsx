@@ -1,0 +1,51 @@
+"use client";
+
+import { Content, Item, Label, Root, Separator, Trigger } from "radix-ui/dropdown-menu";
+import type { ReactElement, ReactNode } from "react";
+import styles from "./floating.module.css";
+import { Icon, type IconName } from "./icon";
+
+interface MenuProps {
+  /** A button. */
+  trigger: ReactElement;
+  align?: "start" | "end";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, align = "start", children }: MenuProps): ReactNode {
+  return (
+    <Root modal={false}>
+      <Trigger asChild>{trigger}</Trigger>
+      <Content className={styles.menu} align={align} sideOffset={6} collisionPadding={8}>
+        {children}
+      </Content>
+    </Root>
+  );
+}
+
+interface MenuItemProps {
+  icon?: IconName;
+  hint?: string;
+  onSelect: () => void;
+  children: ReactNode;
+}
+
+export function MenuItem({ icon, hint, onSelect, children }: MenuItemProps): ReactNode {
+  return (
+    <Item className={styles.item} onSelect={onSelect}>
+      <span>{icon && <Icon name={icon} />}</span>
+      <span>
+        {children}
+        {hint && <small>{hint}</small>}
+      </span>
+    </Item>
+  );
+}
+
+export function MenuHeading({ children }: { children: ReactNode }): ReactNode {
+  return <Label className={styles.heading}>{children}</Label>;
+}
+
+export function MenuSeparator(): ReactNode {
+  return <Separator className={styles.separator} />;
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+import styles from "./prose.module.css";
+
+/** A value in running text: a name, a label, a path. */
+export function Code({ children }: { children: ReactNode }): ReactNode {
+  return <code className={styles.code}>{children}</code>;
+}
+
+/** A sentence whose `backticked` parts are set as code. Everything stays text. */
+export function Prose({ text }: { text: string }): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: a part is known by its place alone
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part));
+}
