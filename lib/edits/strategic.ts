@@ -1,0 +1,58 @@
+import { patchBetween, patched } from "./patch";
+import { child, sameValue, type Tree } from "./tree";
+
+/** The lists of a pod that the API server merges item by item, and the key that it matches them on. */
+const MERGE_KEYS = new Map([
+  ["containers", "name"],
+  ["initContainers", "name"],
+  ["volumes", "name"],
+  ["resourceClaims", "name"],
+  ["schedulingGates", "name"],
+  ["ports", "containerPort"],
+  ["topologySpreadConstraints", "topologyKey"],
+]);
+
+/** podfit keeps only part of these lists and of their items, so they are never written whole. */
+const PARTLY_KNOWN = new Set(["containers", "initContainers", "volumes"]);
+const REPLACE = { $patch: "replace" };
+
+function changedItems(before: unknown[], after: unknown[], diff: (old: unknown, item: unknown) => Tree): unknown[] {
+  return after.flatMap((item) => {
+    const name = child(item, "name");
+    const old = before.find((other) => child(other, "name") === name);
+    return sameValue(old, item) ? [] : { name, ...diff(old, item) };
+  });
+}
+
+/** For `kubectl patch` on a built-in kind. Containers and volumes go by name, and any other list is replaced. */
+export function strategicPatch(before: unknown, after: unknown): Tree {
+  return patchBetween(before, after, (field, old, items) => {
+    if (PARTLY_KNOWN.has(field)) return changedItems(old, items, strategicPatch);
+    return MERGE_KEYS.has(field) && old.length > 0 ? [...items, REPLACE] : items;
+  }) as Tree;
+}
+
+/** The same edit without patch directives, as it reads in a manifest. */
+export function manifestFragment(before: unknown, after: unknown): Tree {
+  return patchBetween(before, after, (field, old, items) =>
+    PARTLY_KNOWN.has(field) ? changedItems(old, items, manifestFragment) : items,
+  ) as Tree;
+}
+
+function mergeList(field: string, target: unknown[], patch: unknown[]): unknown[] {
+  const key = MERGE_KEYS.get(field);
+  if (key === undefined) return patch;
+  if (patch.some((item) => sameValue(item, REPLACE))) return patch.filter((item) => !sameValue(item, REPLACE));
+  const merged = [...target];
+  for (const item of patch) {
+    const index = merged.findIndex((other) => child(other, key) === child(item, key));
+    if (index < 0) merged.push(item);
+    else merged[index] = applyStrategicPatch(merged[index], item);
+  }
+  return merged;
+}
+
+/** As `kubectl patch` and kustomize do to a built-in kind. The target is not modified. */
+export function applyStrategicPatch<Target>(target: Target, patch: unknown): Target {
+  return patched(target, patch, mergeList) as Target;
+}
