@@ -1,0 +1,132 @@
+import { dump, load } from "js-yaml";
+import { type PlacementField, placementField } from "./placement-fields";
+
+export type Fields = Record<string, unknown>;
+
+/** Stands for a text field that is set, but holds a template or something else that podfit cannot read. */
+export const UNREADABLE = "{{ unreadable }}";
+
+const MAX_DEPTH = 24;
+
+const RULE_KEYS = new Set(
+  `key operator value values effect tolerationSeconds weight preference nodeSelectorTerms matchExpressions matchFields
+   requiredDuringSchedulingIgnoredDuringExecution preferredDuringSchedulingIgnoredDuringExecution podAffinityTerm
+   labelSelector namespaceSelector namespaces topologyKey matchLabelKeys mismatchLabelKeys maxSkew minDomains
+   whenUnsatisfiable nodeAffinityPolicy nodeTaintsPolicy`.split(/\s+/),
+);
+const RESOURCE_NAME = /^(cpu|memory|ephemeral-storage|hugepages-.+|[\w.-]+\/[\w.-]+)$/;
+/** Never part of a way to a placement field, and often secret. */
+const NEVER_KEPT = /^(env|envFrom|extraEnv\w*|args|command|stringData|annotations|labels|volumes|volumeMounts)$/;
+/** Even the keys and names below these may be private. */
+const PRIVATE = /secret|passw|credential|token|^users?$|^data$|^parameters$/i;
+/** The fields by which a list item is named, or names a group. */
+const IDENTITY =
+  /^(name|id|role|component|type|tier|zone|rack)$|(group|pool|role|rack|profile|component)(name|id)?$|^nodeid$/i;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+}
+
+/** The entries for which `keep` returns a value. */
+export function mapFields(fields: Fields, keep: (value: unknown, key: string) => unknown): Fields {
+  const entries = Object.entries(fields).map(([key, value]) => [key, keep(value, key)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+function scalars(value: unknown, allowed = /./): Fields | undefined {
+  return isFields(value)
+    ? mapFields(value, (item, key) => (isScalar(item) && allowed.test(key) ? item : undefined))
+    : undefined;
+}
+
+/** Tolerations, affinity terms and spread constraints, without anything that Kubernetes does not define. */
+function rule(value: unknown, depth: number): unknown {
+  if (depth > MAX_DEPTH) return undefined;
+  if (Array.isArray(value)) return value.map((item) => rule(item, depth + 1) ?? null);
+  if (!isFields(value)) return value ?? undefined;
+  return mapFields(value, (item, key) => {
+    if (key === "matchLabels") return scalars(item);
+    return RULE_KEYS.has(key) ? rule(item, depth + 1) : undefined;
+  });
+}
+
+/** Reduces YAML inside a string and prints it again, which also drops its comments. */
+export function reduceText(text: string, reduce: (value: unknown) => unknown): string {
+  if (text.replace(/^\s*#.*$/gm, "").trim() === "") return "";
+  try {
+    const kept = text === UNREADABLE ? undefined : reduce(load(text, { json: true }));
+    return kept === undefined ? UNREADABLE : dump(kept, { noRefs: true });
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+function placementValue(field: PlacementField, value: unknown, depth: number): unknown {
+  if (field.endsWith("Name")) return typeof value === "string" ? value : undefined;
+  if (typeof value === "string") {
+    if (field === "resources") return undefined;
+    if (value.includes("{{")) return UNREADABLE;
+    return reduceText(value, (parsed) => (isScalar(parsed) ? undefined : placementValue(field, parsed, depth)));
+  }
+  switch (field) {
+    case "affinity":
+    case "resources":
+      return isFields(value) ? reduce(value, true, depth) : undefined;
+    case "nodeSelector":
+      return isFields(value)
+        ? {
+            ...scalars(value),
+            ...(Object.values(value).some((item) => !isScalar(item)) && (rule(value, depth) as Fields)),
+          }
+        : undefined;
+    case "tolerations":
+    case "topologySpreadConstraints":
+      return Array.isArray(value) ? rule(value, depth) : undefined;
+    default:
+      return isFields(value) ? rule(value, depth) : undefined;
+  }
+}
+
+function identityOf(item: Fields): Fields {
+  const names = (value: unknown, key: string): boolean =>
+    IDENTITY.test(key.replace(/[_-]/g, "")) && isScalar(value) && /^[\w.-]{1,63}$/.test(String(value));
+  return mapFields(item, (value, key) => (names(value, key) ? value : undefined));
+}
+
+function reduceList(items: unknown[], outline: boolean, depth: number): unknown[] | undefined {
+  const kept = items.map((item) => (isFields(item) ? reduce(item, outline, depth) : undefined));
+  if (!kept.some((item) => item && (outline || Object.keys(item).length > 0))) return undefined;
+  return items.map((item, index) => (isFields(item) ? { ...identityOf(item), ...kept[index] } : null));
+}
+
+function reduce(fields: Fields, outline: boolean, depth: number): Fields {
+  if (depth > MAX_DEPTH) return {};
+  return mapFields(fields, (value, key) => {
+    if (NEVER_KEPT.test(key)) return undefined;
+    if (key === "requests" || key === "limits") return scalars(value, RESOURCE_NAME);
+    const field = placementField(key)?.field;
+    if (field) return placementValue(field, value, depth + 1);
+    const outlineBelow = outline && !PRIVATE.test(key);
+    if (Array.isArray(value)) return reduceList(value, outlineBelow, depth + 1);
+    if (!isFields(value)) return undefined;
+    const kept = reduce(value, outlineBelow, depth + 1);
+    return outline || Object.keys(kept).length > 0 ? kept : undefined;
+  });
+}
+
+/** The placement fields at any depth, and nothing else but the way to them. */
+export function placementOnly(value: unknown): Fields | undefined {
+  return isFields(value) ? reduce(value, false, 0) : undefined;
+}
+
+/**
+ * The placement fields, with an outline of the rest: which objects exist, and the names of list items. The outline
+ * tells which component made a pod, and which parents a patch must not replace.
+ */
+export function placementWithOutline(value: unknown): Fields | undefined {
+  return isFields(value) ? reduce(value, true, 0) : undefined;
+}
