@@ -1,0 +1,10 @@
+import { readSwitch } from "@/lib/server/request-body";
+import { jsonText, respond } from "@/lib/server/visit";
+
+export function GET(request: Request): Promise<Response> {
+  return respond(request, async ({ backend }) => {
+    const anonymize = readSwitch(new URL(request.url).searchParams, "anonymize", false);
+    const snapshot = await backend.ask({ call: "snapshot", anonymize });
+    return jsonText(snapshot, { "Content-Disposition": 'attachment; filename="podfit-snapshot.json"' });
+  });
+}

@@ -1,0 +1,16 @@
+export const SERVER_GONE =
+  "podfit's server does not answer. If you stopped it, start it again: this page will carry on.";
+
+/** Fetches from podfit's own server. A failure's message is fit to show. */
+export async function request(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(path, init).catch(() => {
+    throw new Error(SERVER_GONE);
+  });
+  if (response.ok) return response;
+  const body: { error?: string } = await response.json().catch(() => ({}));
+  throw new Error(body.error ?? `podfit's server answered ${response.status}.`);
+}
+
+export function postJson(path: string, body: string, signal?: AbortSignal): Promise<Response> {
+  return request(path, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
+}

@@ -1,0 +1,127 @@
+import { Worker } from "node:worker_threads";
+import { messageOf } from "@/lib/k8s/user-error";
+import { Refusal } from "@/lib/service/refusal";
+import type { Call } from "@/lib/service/service";
+import { sourceType } from "@/lib/service/source-flags";
+import { hasData, interrupted, type ServiceStatus } from "@/lib/service/status";
+import type { Assignment, FromWorker, ToWorker } from "./protocol";
+
+type Listener = (status: ServiceStatus) => void;
+
+interface Waiting {
+  resolve(body: string): void;
+  reject(error: Error): void;
+}
+
+const FIRST_RESTART_MS = 250;
+const LONGEST_RESTART_MS = 30_000;
+
+/** The server's side of one worker thread, which it restarts after a crash. */
+export class Backend {
+  status: ServiceStatus;
+  private worker: Worker | undefined;
+  private readonly waiting = new Map<number, Waiting>();
+  private readonly listeners = new Set<Listener>();
+  private lastId = 0;
+  private restartMs = FIRST_RESTART_MS;
+  private restartTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly workerFile: string,
+    private readonly assignment: Assignment,
+  ) {
+    const type = assignment.uploads ? "files" : sourceType(assignment);
+    this.status = { type, name: assignment.context ?? "", state: "loading", revision: "", warnings: [], contexts: [] };
+    this.spawn();
+  }
+
+  get isWatched(): boolean {
+    return this.listeners.size > 0;
+  }
+
+  /** Calls the listener now and at each change, until the returned function is called. */
+  subscribe(listener: Listener): () => void {
+    this.listeners.add(listener);
+    listener(this.status);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Resolves when the first load has ended, well or badly. */
+  settled(): Promise<ServiceStatus> {
+    return new Promise((resolve) => {
+      const listener = (status: ServiceStatus): void => {
+        if (status.state === "loading") return;
+        this.listeners.delete(listener);
+        resolve(status);
+      };
+      this.subscribe(listener);
+    });
+  }
+
+  ask(request: Call): Promise<string> {
+    const { worker, status } = this;
+    if (!worker || !hasData(status)) return Promise.reject(new Refusal(503, whyNotReady(status)));
+    return new Promise((resolve, reject) => {
+      const message: ToWorker = { id: ++this.lastId, request };
+      worker.postMessage(message);
+      this.waiting.set(message.id, { resolve, reject });
+    });
+  }
+
+  restart(): void {
+    this.stop();
+    this.spawn();
+  }
+
+  async stop(reason = "This source was closed."): Promise<void> {
+    clearTimeout(this.restartTimer);
+    const { worker } = this;
+    this.worker = undefined;
+    for (const { reject } of this.waiting.values()) reject(new Refusal(503, reason));
+    this.waiting.clear();
+    await worker?.terminate();
+  }
+
+  private spawn(): void {
+    const worker = new Worker(this.workerFile, { workerData: this.assignment });
+    const started = performance.now();
+    const crashed = (cause: string): void => {
+      if (this.worker !== worker) return;
+      if (performance.now() - started > LONGEST_RESTART_MS) this.restartMs = FIRST_RESTART_MS;
+      this.recover(`podfit's engine stopped (${cause}), and is being restarted.`);
+    };
+    worker.on("message", (message: FromWorker) => this.worker === worker && this.receive(message));
+    worker.on("error", (error) => crashed(messageOf(error)));
+    worker.on("exit", (code) => crashed(`exit code ${code}`));
+    this.worker = worker;
+  }
+
+  private recover(problem: string): void {
+    this.stop(problem);
+    this.restartTimer = setTimeout(() => this.spawn(), this.restartMs);
+    this.restartMs = Math.min(2 * this.restartMs, LONGEST_RESTART_MS);
+    this.publish({ ...this.status, state: "failed", problem });
+  }
+
+  private receive(message: FromWorker): void {
+    if ("status" in message) {
+      this.publish(message.status);
+      return;
+    }
+    const waiting = this.waiting.get(message.id);
+    this.waiting.delete(message.id);
+    if ("body" in message) waiting?.resolve(message.body);
+    else waiting?.reject(new Refusal(message.failure.httpStatus, message.failure.message));
+  }
+
+  private publish(next: ServiceStatus): void {
+    const last = this.status;
+    // Pages keep the answers that they have while a new worker loads.
+    this.status = hasData(last) && !hasData(next) ? interrupted(last, next.problem ?? last.problem) : next;
+    for (const listener of this.listeners) listener(this.status);
+  }
+}
+
+export function whyNotReady({ problem, progress }: ServiceStatus): string {
+  return problem ?? `Still loading${progress ? `: ${progress}` : "."}`;
+}

@@ -1,0 +1,37 @@
+import { Refusal } from "@/lib/service/refusal";
+import type { UploadedFile } from "./protocol";
+
+const MIB = 2 ** 20;
+const MOST_JSON_MIB = 16;
+const MOST_UPLOAD_MIB = { own: 1024, shared: 64 };
+
+/** HTTP ends a body at its declared length, so checking that is enough. */
+function checkLength(request: Request, mostMib: number, advice: string): void {
+  const length = request.headers.get("content-length");
+  if (length === null) throw new Refusal(411, "Send the body with a Content-Length header.");
+  if (Number(length) > mostMib * MIB) throw new Refusal(413, `That is more than ${mostMib} MiB. ${advice}`);
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  checkLength(request, MOST_JSON_MIB, "Use the podfit command for input this large.");
+  return request.json().catch(() => {
+    throw new Refusal(400, "The request's body is not JSON.");
+  });
+}
+
+export async function readUploads(request: Request, shared: boolean): Promise<UploadedFile[]> {
+  checkLength(request, MOST_UPLOAD_MIB[shared ? "shared" : "own"], "Gzip it, or open it with podfit --from FILE.");
+  const form = await request.formData().catch(() => new FormData());
+  const files = form.getAll("file").filter((entry) => typeof entry !== "string");
+  if (files.length === 0) throw new Refusal(400, 'No file came. Send multipart form data with parts named "file".');
+  return Promise.all(files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
+}
+
+/** `?nodes=1`, `?nodes=true` or a bare `?nodes`. */
+export function readSwitch(search: URLSearchParams, name: string, otherwise: boolean): boolean {
+  const value = search.get(name);
+  if (value === null) return otherwise;
+  if (["", "1", "true"].includes(value)) return true;
+  if (["0", "false"].includes(value)) return false;
+  throw new Refusal(400, `Write ${name}=1 or ${name}=0.`);
+}

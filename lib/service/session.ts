@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { UserError } from "@/lib/k8s/user-error";
+import { Cluster } from "@/lib/model/cluster";
+import type { Subject } from "@/lib/model/subject";
+import { wantedFor } from "@/lib/owners/wanted";
+import type { Source } from "@/lib/sources/source";
+import { coverageWarnings } from "@/lib/sources/warnings";
+import { baseParams, type Query, type QueryContext } from "@/lib/views/query";
+import { applyChanges } from "@/lib/whatif/apply";
+import { parseChange } from "@/lib/whatif/changes";
+
+export interface ViewOptions {
+  namespace?: string;
+  poolLabel?: string;
+  kubeVersion?: string;
+}
+
+/** Deeper than any real chain of owners. It ends the reading while new pods keep arriving. */
+const MOST_OWNER_ROUNDS = 12;
+
+export function validated<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input);
+  if (!parsed.success) throw new UserError(`The request is not valid.\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}
+
+/** One source and the cluster that it fills: the only place where a source meets the engine. */
+export class Session {
+  readonly cluster: Cluster;
+
+  constructor(
+    readonly source: Source,
+    private readonly options: ViewOptions = {},
+  ) {
+    this.cluster = new Cluster({ poolLabel: options.poolLabel, version: options.kubeVersion });
+  }
+
+  load(changed: () => void = () => {}): Promise<void> {
+    return this.source.start(this.cluster, changed);
+  }
+
+  context(): QueryContext {
+    const { name, type, asOf } = this.source.status();
+    // Ages in a saved file are as they were when it was saved.
+    const now = type === "files" && asOf ? new Date(asOf) : new Date();
+    return { cluster: this.cluster, now, namespace: this.options.namespace, sourceName: name };
+  }
+
+  warnings(): string[] {
+    return [...coverageWarnings(this.cluster), ...this.source.status().warnings];
+  }
+
+  /** An owner names the next one up, so this asks again until nothing is new. */
+  async readOwners(subjects: () => readonly Subject[], whatIf: readonly string[] = []): Promise<void> {
+    for (let round = 0; round < MOST_OWNER_ROUNDS; round++) {
+      const wanted = this.supposing(whatIf, () => subjects().flatMap((subject) => wantedFor(this.cluster, subject)));
+      if (wanted.length === 0 || !(await this.source.fetch(wanted))) return;
+    }
+  }
+
+  async ask(query: Query, input: unknown): Promise<unknown> {
+    const { whatIf = [] } = validated(baseParams, input);
+    const params = validated(query.params, input);
+    const { follows } = query;
+    if (follows) await this.readOwners(() => follows(this.context(), params), whatIf);
+    return this.supposing(whatIf, () => query.answer(this.context(), params));
+  }
+
+  private supposing<Result>(whatIf: readonly string[], work: () => Result): Result {
+    if (whatIf.length === 0) return work();
+    const changes = whatIf.map((text) => parseChange(text));
+    return this.cluster.suppose(() => {
+      applyChanges(this.cluster, changes);
+      return work();
+    });
+  }
+}
