@@ -1,0 +1,94 @@
+import type { Actor } from "@/lib/causes/actor";
+import type { Cause } from "@/lib/causes/cause";
+import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
+import { mayBeMisplaced } from "@/lib/causes/misplaced";
+import { withJudgement } from "@/lib/engine/judge";
+import { groupBy } from "@/lib/k8s/collections";
+import { podCondition } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { shapeKey } from "@/lib/model/shape";
+import type { Subject } from "@/lib/model/subject";
+import { causeGroup } from "@/lib/report/words/summary";
+import type { Entry } from "./census";
+import { ROW_STATES, type RowState } from "./states";
+
+/** Those pods of one workload that have the same thing wrong. */
+export interface Case {
+  state: RowState;
+  cause: { key: string; title: string };
+  actor: Actor;
+  /** The pool that they were meant for. */
+  pool?: string;
+  /** The one that was judged, and that stands for the rest. */
+  subject: Subject;
+  subjects: Subject[];
+}
+
+/** A DaemonSet can have thousands of waiting pods, no two alike. Past this many, like symptoms share a judgement. */
+const MOST_SHAPES = 32;
+
+const QUEUED = new Set<Cause["code"]>([
+  "gated",
+  "other-scheduler",
+  "being-deleted",
+  "preempting",
+  "awaiting-volume",
+  "scheduler-disagrees",
+  "fits",
+]);
+
+function stateOf({ subject, verdict, cause }: Diagnosis): RowState {
+  if (subject.state === "not-created" || subject.state === "not-starting") return subject.state;
+  if (subject.state !== "pending") return cause.code === "misplaced" ? "misplaced" : "running";
+  if (QUEUED.has(cause.code)) return "waiting";
+  return verdict === "unknown" ? "unknown" : "blocked";
+}
+
+function symptomKey({ state, pod }: Subject): string {
+  const waiting = pod.status?.containerStatuses?.map((container) => container.state?.waiting?.reason);
+  return `${state} ${podCondition(pod, "PodScheduled")?.message} ${waiting}`;
+}
+
+function alike(troubled: Subject[]): Subject[][] {
+  const shapes = groupBy(troubled, ({ state, pod }) => state + shapeKey(pod));
+  return [...(shapes.size > MOST_SHAPES ? groupBy(troubled, symptomKey) : shapes).values()];
+}
+
+/** Running pods that may be misplaced, by pool: one judgement a pool tells. */
+function suspects(cluster: Cluster, { running, workload }: Entry): Subject[][] {
+  const poolOf = ({ spec }: Pod): unknown => {
+    const node = cluster.node(spec.nodeName ?? "");
+    return node && cluster.poolOf(node);
+  };
+  const pods = running.filter((pod) => mayBeMisplaced(cluster, pod));
+  const toSubject = (pod: Pod): Subject => ({ state: "running", pod, workload });
+  return [...groupBy(pods, poolOf).values()].map((group) => group.map(toSubject));
+}
+
+function caseOf(cluster: Cluster, subjects: Subject[]): Case {
+  const subject = subjects[0] as Subject;
+  const diagnosis = withJudgement(cluster, subject.pod, (judgement) => diagnose(subject, judgement));
+  const { actor, pool } = diagnosis;
+  return { state: stateOf(diagnosis), cause: causeGroup(diagnosis), actor, pool, subject, subjects };
+}
+
+export function compareCases(a: Case, b: Case): number {
+  const worse = ROW_STATES.indexOf(a.state) - ROW_STATES.indexOf(b.state);
+  const needsSomeone = Number(b.actor !== "nobody") - Number(a.actor !== "nobody");
+  return worse || needsSomeone || b.subjects.length - a.subjects.length;
+}
+
+function findCases(cluster: Cluster, entry: Entry): Case[] {
+  const cases = [...alike(entry.troubled), ...suspects(cluster, entry)]
+    .map((subjects) => caseOf(cluster, subjects))
+    .filter(({ state }) => state !== "running");
+  return [...groupBy(cases, ({ state, cause }) => `${state} ${cause.key}`).values()]
+    .map((same) => ({ ...(same[0] as Case), subjects: same.flatMap(({ subjects }) => subjects) }))
+    .sort(compareCases);
+}
+
+/** What is wrong with a workload, worst first. */
+export function casesOf(cluster: Cluster, entry: Entry): Case[] {
+  return cluster.memo(entry, () => findCases(cluster, entry));
+}

@@ -1,0 +1,58 @@
+import { troubledSubjects } from "@/lib/causes/troubled";
+import { ensure } from "@/lib/k8s/collections";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import { isPending, isTerminating } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Workload } from "@/lib/k8s/types/workload";
+import type { Cluster } from "@/lib/model/cluster";
+import { controllerRef, workloadOf } from "@/lib/model/ownership";
+import type { Subject } from "@/lib/model/subject";
+import { formatRowId, type RowName, rowNameOf } from "./row-id";
+
+/** A workload and its pods, before any is judged. */
+export interface Entry extends RowName {
+  id: string;
+  workload?: Workload;
+  troubled: Subject[];
+  running: Pod[];
+}
+
+/** These get a row even with no pod. A finished Job or an old ReplicaSet does not. */
+const STANDING_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "CronJob"] as const;
+
+function takeCensus(cluster: Cluster): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  const entryFor = (name: RowName, workload: Workload | undefined): Entry => {
+    const id = formatRowId(name);
+    return ensure(entries, id, () => ({ ...name, id, workload, troubled: [], running: [] }));
+  };
+  const lookUp = (pod: Pod): Entry => {
+    const workload = workloadOf(cluster, pod);
+    return entryFor(rowNameOf({ pod, workload }), workload);
+  };
+
+  for (const subject of troubledSubjects(cluster))
+    entryFor(rowNameOf(subject), subject.workload).troubled.push(subject);
+
+  const byController = new Map<string, Entry>();
+  for (const node of cluster.nodes) {
+    for (const pod of node.pods) {
+      if (isPending(pod) || isTerminating(pod)) continue;
+      const controller = controllerRef(pod);
+      const uid = controller?.kind === "Node" ? undefined : controller?.uid;
+      (uid ? ensure(byController, uid, () => lookUp(pod)) : lookUp(pod)).running.push(pod);
+    }
+  }
+
+  for (const kind of STANDING_KINDS) {
+    for (const workload of cluster.list(kind)) {
+      entryFor({ kind, namespace: namespaceOf(workload), name: workload.metadata.name }, workload);
+    }
+  }
+  return entries;
+}
+
+/** Every workload, by row id. */
+export function census(cluster: Cluster): ReadonlyMap<string, Entry> {
+  return cluster.memo(census, () => takeCensus(cluster));
+}
