@@ -1,6 +1,6 @@
 import { groupBy, sumBy } from "@/lib/k8s/collections";
 import { refOf } from "@/lib/k8s/kinds";
-import { amountOf, isQuantity } from "@/lib/k8s/quantity";
+import { amountOf } from "@/lib/k8s/quantity";
 import type { Condition, CustomResource, Labels, Requirement, ResourceList } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { Cluster } from "@/lib/model/cluster";
@@ -38,15 +38,13 @@ function limitsOf({ spec = {}, status = {} }: KarpenterPool, nodes: readonly Nod
     return [{ resource: "nodes", limit: spec.replicas, used: spec.replicas, path: ["spec", "replicas"], fixed: true }];
   }
   const nested = spec.limits?.resources;
-  const limits = Object.entries<string>(nested ?? spec.limits ?? {}).filter(([, limit]) => isQuantity(limit));
-  return limits.map(([resource, limit]) => {
-    const reported = status.resources?.[resource] ?? "";
+  return Object.entries<string>(nested ?? spec.limits ?? {}).map(([resource, limit]) => {
     // The status also counts nodes that have not joined yet, and knows nothing of supposed ones.
     const counted = sumBy(nodes, ({ object }) => capacityOf(object, resource));
     return {
       resource,
       limit: amountOf(resource, limit),
-      used: Math.max(counted, isQuantity(reported) ? amountOf(resource, reported) : 0),
+      used: Math.max(counted, amountOf(resource, status.resources?.[resource])),
       path: ["spec", "limits", ...(nested ? ["resources"] : []), resource],
     };
   });

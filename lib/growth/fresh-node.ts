@@ -1,0 +1,81 @@
+import { type Finding, judge } from "@/lib/engine/judge";
+import { boundTo } from "@/lib/k8s/pods";
+import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
+import type { KubeObject } from "@/lib/k8s/types/meta";
+import type { Node } from "@/lib/k8s/types/node";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+import { clusterOfNodes, daemonPods, isDaemonPod, isMirrorPod } from "./daemons";
+import { keysRepeating } from "./likeness";
+import type { NodePlan } from "./node-plans";
+
+/** A node as it is once it has joined: ready, with its DaemonSets' pods, and nothing else. */
+export interface FreshNode {
+  /** A cluster of this node and its pods alone. */
+  alone: Cluster;
+  node: NodeState;
+  /** What to put in a cluster for the node to be there. */
+  objects: KubeObject[];
+}
+
+function nodeObject({ machine, labels, annotations, taints }: NodePlan, name: string): Node {
+  const { sample, capacity, allocatable } = machine;
+  const nameKeys = [HOSTNAME_LABEL, ...keysRepeating(sample?.labels ?? {}, sample?.name)];
+  return {
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name, annotations, labels: { ...labels, ...Object.fromEntries(nameKeys.map((key) => [key, name])) } },
+    spec: { taints: [...taints] },
+    status: {
+      capacity,
+      allocatable,
+      conditions: [{ type: "Ready", status: "True" }],
+      nodeInfo: sample?.object.status?.nodeInfo,
+    },
+  };
+}
+
+/** Storage drivers and devices announce themselves per node. */
+function announcements(cluster: Cluster, sample: NodeState, name: string): KubeObject[] {
+  const drivers = cluster.get("CSINode", sample.name);
+  const slices = cluster
+    .list("ResourceSlice")
+    .filter(({ spec }) => spec.nodeName === sample.name)
+    .map((slice) => ({
+      ...slice,
+      metadata: { name: `${name}-${slice.metadata.name}` },
+      spec: { ...slice.spec, nodeName: name, pool: { ...slice.spec.pool, name: `${name}-${slice.spec.pool.name}` } },
+    }));
+  return [...(drivers ? [{ ...drivers, metadata: { name } }] : []), ...slices];
+}
+
+/** Static pods, and the pods of DaemonSets that were not read, are only known from a node that runs them. */
+function copiedPods(cluster: Cluster, sample: NodeState | undefined, name: string): Pod[] {
+  const isUnread = (pod: Pod): boolean =>
+    isDaemonPod(pod) && cluster.list("DaemonSet", pod.metadata.namespace).length === 0;
+  return [...(sample?.pods ?? [])]
+    .filter((pod) => isMirrorPod(pod) || isUnread(pod))
+    .map((pod) =>
+      boundTo({ ...pod, metadata: { ...pod.metadata, uid: undefined, name: `${pod.metadata.name}-${name}` } }, name),
+    );
+}
+
+/** What keeps a pod off the only node of a cluster, by the rules that need nothing but that node. */
+export function localFindings(alone: Cluster, pod: Pod): Finding[] {
+  const { volumes: _, resourceClaims: __, topologySpreadConstraints: ___, affinity, ...spec } = pod.spec;
+  const local = { ...pod, spec: { ...spec, affinity: { nodeAffinity: affinity?.nodeAffinity } } };
+  return judge(alone, local).findings(alone.nodes);
+}
+
+export function freshNode(cluster: Cluster, plan: NodePlan, name: string): FreshNode {
+  const { sample } = plan.machine;
+  const object = nodeObject(plan, name);
+  const alone = clusterOfNodes(cluster, [object]);
+  for (const pod of copiedPods(cluster, sample, name)) alone.put(pod);
+  for (const pod of daemonPods(cluster, alone)) {
+    if (localFindings(alone, pod).length === 0) alone.put(boundTo(pod, name));
+  }
+  const node = alone.nodes[0] as NodeState;
+  return { alone, node, objects: [object, ...(sample ? announcements(cluster, sample, name) : []), ...node.pods] };
+}
