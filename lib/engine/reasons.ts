@@ -104,7 +104,7 @@ export type DeviceReason =
       count: number | "all";
       /** `combination`: each request could be met alone, but not all together under the constraints. */
       why: "none-offered" | "none-match" | "too-few-free" | "combination";
-      /** What the best of these nodes is offered. */
+      /** The devices of the class that the first of these nodes is offered. */
       offered: OfferedDevice[];
     };
 

@@ -148,7 +148,7 @@ export class Cluster {
     if (old === object) return false;
     if (!this.history.isHypothetical) {
       if (old && JSON.stringify(old) === JSON.stringify(object)) return false;
-      if (isKind(object, "Pod")) this.shareParts(object.metadata, object.spec);
+      this.shareParts(object);
       if (isKind(object, "Node")) this.noteKubelet(object);
     }
     this.change(ref, old, object);

@@ -1,6 +1,6 @@
 import { boundedCache } from "@/lib/k8s/bounded-cache";
-import type { ObjectMeta } from "@/lib/k8s/types/meta";
-import type { PodSpec } from "@/lib/k8s/types/pod";
+import { isKind } from "@/lib/k8s/kinds";
+import type { KubeObject } from "@/lib/k8s/types/meta";
 
 const texts = new WeakMap<object, string>();
 
@@ -25,16 +25,18 @@ const SHARED_SPEC = [
   "volumes",
 ] as const;
 
-/** Makes a function that swaps a pod's parts for equal ones already held, so that replicas cost little memory. */
-export function partSharer(): (metadata: ObjectMeta, spec: PodSpec) => void {
+/** Makes a function that swaps an object's parts for equal ones already held, so that replicas cost little memory. */
+export function partSharer(): (object: KubeObject) => void {
   const canonical = boundedCache((text: string): unknown => JSON.parse(text));
   function share<Holder>(holder: Holder, fields: readonly (keyof Holder)[]): void {
     for (const field of fields) {
       if (holder[field] !== undefined) holder[field] = canonical(JSON.stringify(holder[field])) as Holder[keyof Holder];
     }
   }
-  return (metadata, spec) => {
-    share(metadata, SHARED_METADATA);
-    share(spec, SHARED_SPEC);
+  return (object) => {
+    if (isKind(object, "Node") && object.spec) share(object.spec, ["taints"]);
+    if (!isKind(object, "Pod")) return;
+    share(object.metadata, SHARED_METADATA);
+    share(object.spec, SHARED_SPEC);
   };
 }

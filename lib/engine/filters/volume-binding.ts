@@ -1,0 +1,130 @@
+import { isBound } from "@/lib/k8s/claims";
+import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
+import type { PersistentVolume } from "@/lib/k8s/types/storage";
+import { atLeast, type KubeVersion } from "@/lib/k8s/version";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+import {
+  blameEach,
+  type Check,
+  type Filter,
+  passUnless,
+  rejectAll,
+  type Status,
+  unread,
+  unresolvable,
+} from "../filter";
+import type { ReasonOf, UnknownReason } from "../reasons";
+import {
+  attachesTo,
+  type BindingFailure,
+  canProvision,
+  planBinding,
+  publishesCapacity,
+  type WaitingClaim,
+  waitingClaim,
+} from "../volumes/late-binding";
+import { awaitsNode, type PodClaim, podClaims } from "../volumes/pod-claims";
+import { unusableClaims } from "../volumes/unusable-claims";
+
+type BoundFailure = ReasonOf<"volume-missing" | "volume-affinity">;
+
+/** Bound volumes must reach the node, and claims that wait for a node must be able to get a volume there. */
+export const volumeBinding: Filter = {
+  name: "VolumeBinding",
+  prepare(pod, cluster) {
+    const claims = podClaims(cluster, pod);
+    if (claims.length === 0) return undefined;
+    const bound = claims.filter(({ claim }) => claim && isBound(claim) && claim.status?.phase !== "Lost");
+    const waiting = claims.flatMap((use) =>
+      use.claim && use.storageClass && awaitsNode(use) ? waitingClaim(cluster, use.claim, use.storageClass) : [],
+    );
+    const unusable = unusableClaims(pod, claims);
+    const unbindable = (node: NodeState): BindingFailure[] =>
+      waiting.length === 0 || cluster.gap("PersistentVolume") ? [] : planBinding(cluster, waiting, node).failures;
+    const explain: Check["explain"] = (nodes) =>
+      blameEach(
+        nodes,
+        (node) => [...boundFailures(bound, node), ...unbindable(node)],
+        ({ code, claim }) => `${code} ${claim}`,
+      );
+    if (unusable[0])
+      return {
+        ...rejectAll(
+          unusable[0].text,
+          unusable.map(({ reason }) => reason),
+        ),
+        explain,
+      };
+
+    const doubts = [...claims.flatMap((use) => use.doubts), ...waiting.flatMap((each) => bindingDoubts(cluster, each))];
+    function test(node: NodeState): Status {
+      const [ofBound] = boundFailures(bound, node);
+      const [ofWaiting] = unbindable(node);
+      if (!ofBound && !ofWaiting) return passUnless(doubts);
+      return unresolvable(
+        ...[ofBound, ofWaiting].flatMap((failure) => (failure ? phraseFor(failure, cluster.version) : [])),
+      );
+    }
+    return { doubts, test, explain, ...hostnameShortcut(cluster, bound, test) };
+  },
+};
+
+function boundFailures(bound: PodClaim[], node: NodeState): BoundFailure[] {
+  const failures: BoundFailure[] = [];
+  for (const { name: claim, claim: object, volume, doubts } of bound) {
+    const name = object?.spec.volumeName ?? "";
+    const required = volume?.spec.nodeAffinity?.required;
+    if (!volume && doubts.length === 0) failures.push({ code: "volume-missing", claim, volume: name });
+    if (required && !attachesTo(volume, node))
+      failures.push({ code: "volume-affinity", claim, volume: name, required });
+  }
+  return failures;
+}
+
+function bindingDoubts(cluster: Cluster, { storageClass }: WaitingClaim): UnknownReason[] {
+  const kinds = ["PersistentVolume"];
+  if (canProvision(storageClass) && !cluster.get("CSIDriver", storageClass.provisioner)) kinds.push("CSIDriver");
+  if (publishesCapacity(cluster, storageClass)) kinds.push("CSIStorageCapacity");
+  return unread(cluster, kinds);
+}
+
+function phraseFor({ code }: BoundFailure | BindingFailure, version: KubeVersion): string {
+  switch (code) {
+    case "volume-affinity":
+      return atLeast(version, 33)
+        ? "node(s) didn't match PersistentVolume's node affinity"
+        : "node(s) had volume node affinity conflict";
+    case "volume-missing":
+      return "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)";
+    case "no-storage-capacity":
+      return "node(s) did not have enough free storage";
+    default:
+      return "node(s) didn't find available persistent volumes to bind";
+  }
+}
+
+function intersection(lists: string[][]): string[] {
+  return lists.reduce((common, list) => common.filter((item) => list.includes(item)), lists[0] ?? []);
+}
+
+function hostnamesOf({ spec }: PersistentVolume): string[] {
+  return (spec.nodeAffinity?.required?.nodeSelectorTerms ?? []).flatMap(({ matchExpressions = [] }) =>
+    intersection(
+      matchExpressions.flatMap(({ key, operator, values = [] }) =>
+        key === HOSTNAME_LABEL && operator === "In" ? [values] : [],
+      ),
+    ),
+  );
+}
+
+/** Before 1.31, the scheduler took a volume's hostnames for node names, and looked at no other nodes. */
+function hostnameShortcut(cluster: Cluster, bound: PodClaim[], test: Check["test"]): Partial<Check> {
+  if (atLeast(cluster.version, 31) || bound.some(({ volume }) => !volume)) return {};
+  const pins = bound.map(({ volume }) => (volume ? hostnamesOf(volume) : [])).filter((names) => names.length > 0);
+  if (pins.length === 0) return {};
+  const only = new Set(intersection(pins));
+  const skipped = unresolvable();
+  const isAborted = [...only].some((name) => !cluster.node(name));
+  return { only, test: (node) => (only.has(node.name) && !isAborted ? test(node) : skipped) };
+}

@@ -1,0 +1,81 @@
+import { storageClassOf } from "@/lib/k8s/claims";
+import { unique } from "@/lib/k8s/collections";
+import { REGION_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
+import type { NodeState } from "@/lib/model/node-state";
+import { type Blame, blame, type Filter, passUnless, rejectAll, unresolvable } from "../filter";
+import { awaitsNode, claimNotFound, type PodClaim, podClaims } from "../volumes/pod-claims";
+
+const OTHER_ZONE = unresolvable("node(s) had no available volume zone");
+
+/** Each topology key, with the key that a node may answer with in its place. */
+const KEYS: Readonly<Record<string, string>> = {
+  "failure-domain.beta.kubernetes.io/zone": ZONE_LABEL,
+  "failure-domain.beta.kubernetes.io/region": REGION_LABEL,
+  [ZONE_LABEL]: ZONE_LABEL,
+  [REGION_LABEL]: REGION_LABEL,
+};
+
+interface ZoneRule {
+  claim: string;
+  volume: string;
+  key: string;
+  values: string[];
+}
+
+/** A volume's zone and region labels must include the node's. A node without any such label passes. */
+export const volumeZone: Filter = {
+  name: "VolumeZone",
+  prepare(pod, cluster) {
+    const claims = podClaims(cluster, pod).filter(({ ephemeral }) => !ephemeral);
+    const rules = claims.flatMap(rulesOf);
+    const explain = (nodes: NodeState[]): Blame[] =>
+      rules.flatMap((rule) =>
+        blame(
+          nodes,
+          (node) => breaks(rule, node),
+          (failing) => ({
+            code: "volume-zone",
+            ...rule,
+            found: unique(failing.flatMap((node) => valueOn(node, rule) ?? [])),
+          }),
+        ),
+      );
+    const [rejection] = claims.flatMap((use) => whyNoVolume(use) ?? []);
+    if (rejection) return { ...rejectAll(rejection), explain };
+    const doubts = claims.flatMap((use) => use.doubts);
+    if (rules.length + doubts.length === 0) return undefined;
+    return {
+      doubts,
+      explain,
+      test: (node) => (rules.some((rule) => breaks(rule, node)) ? OTHER_ZONE : passUnless(doubts)),
+    };
+  },
+};
+
+/** VolumeBinding explains these faults, so only the scheduler's words are needed here. */
+function whyNoVolume(use: PodClaim): string | undefined {
+  const { claim, volume, storageClass, doubts } = use;
+  if (volume || doubts.length > 0 || awaitsNode(use)) return undefined;
+  if (!claim) return claimNotFound(use);
+  if (claim.spec.volumeName) return `persistentvolume "${claim.spec.volumeName}" not found`;
+  if (!storageClassOf(claim)) return "PersistentVolumeClaim had no pv name and storageClass name";
+  return storageClass
+    ? "PersistentVolume had no name"
+    : `storageclass.storage.k8s.io "${storageClassOf(claim)}" not found`;
+}
+
+function rulesOf({ name: claim, volume }: PodClaim): ZoneRule[] {
+  return Object.keys(KEYS).flatMap((key) => {
+    const values = volume?.metadata.labels?.[key]?.split("__");
+    return volume && values?.every(Boolean) ? { claim, volume: volume.metadata.name, key, values } : [];
+  });
+}
+
+function valueOn({ labels }: NodeState, { key }: ZoneRule): string | undefined {
+  return labels[key] ?? labels[KEYS[key] ?? key];
+}
+
+function breaks(rule: ZoneRule, node: NodeState): boolean {
+  const value = valueOn(node, rule);
+  return value === undefined ? Object.keys(KEYS).some((key) => key in node.labels) : !rule.values.includes(value);
+}

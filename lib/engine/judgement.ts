@@ -1,0 +1,200 @@
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+import { type Blame, type Check, FILTER_NAMES, type FilterName, isRefusal, type Refusal, unread } from "./filter";
+import { FILTERS } from "./filters/registry";
+import { nomineesAhead } from "./nominees";
+import type { UnknownReason } from "./reasons";
+
+export type Verdict = "fits" | "blocked" | "unknown";
+export type Outcome = "pass" | "fail" | "unknown";
+
+export interface Finding extends Blame {
+  filter: FilterName;
+}
+
+export interface PreparedFilter {
+  name: FilterName;
+  bit: number;
+  check: Check;
+}
+
+/** The bit of doubts that belong to no filter. */
+const WHOLE_POD = 1 << FILTER_NAMES.length;
+
+function bitOf(filter: FilterName): number {
+  return 1 << FILTER_NAMES.indexOf(filter);
+}
+
+/** Every filter's answer on every node for one pod. It explains lazily, from the cluster as it was when made. */
+export class Judgement {
+  readonly filters: readonly PreparedFilter[];
+  readonly nominees: ReadonlyMap<NodeState, Pod[]>;
+  readonly feasible: NodeState[] = [];
+  readonly unknown: NodeState[] = [];
+  readonly verdict: Verdict;
+  /** What makes the verdict uncertain whatever the node: an unmodelled field, or nodes that were not read. */
+  readonly doubts: UnknownReason[];
+  /** The error that ends the scheduler's attempt for all nodes, if it meets one. */
+  readonly abortedBy: Refusal | undefined;
+  /** By node index, one bit per filter. */
+  private readonly failed: Uint16Array;
+  private readonly undecided: Uint16Array;
+  private readonly firstRefusals: (Refusal | undefined)[];
+  private erring: { bit: number; node: NodeState } | undefined;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly pod: Pod,
+  ) {
+    const { nodes } = cluster;
+    this.failed = new Uint16Array(nodes.length);
+    this.undecided = new Uint16Array(nodes.length);
+    this.firstRefusals = new Array(nodes.length).fill(undefined);
+    this.nominees = nomineesAhead(cluster, pod);
+    this.filters = FILTERS.flatMap(({ name, prepare }) => {
+      const check = prepare(pod, cluster);
+      return check ? { name, bit: bitOf(name), check } : [];
+    });
+    // A node must pass both with its nominees and without, and the scheduler tries it with them first.
+    const trials = [...this.nominees].map(([node, pods]) => node.trial(pods));
+    for (const group of [trials, nodes]) for (const filter of this.filters) this.run(filter, group);
+
+    const unmodelled = unmodelledFields(pod);
+    this.doubts = [...unmodelled, ...unread(cluster, ["Node"])];
+    this.abortedBy = this.erring && this.firstRefusals.find((refusal) => refusal?.severity === "error");
+    for (const node of nodes) this.classify(node, unmodelled.length > 0);
+    const isOpen = this.unknown.length > 0 || (cluster.gap("Node") !== undefined && this.everywhere.length === 0);
+    this.verdict = this.feasible.length > 0 ? "fits" : isOpen ? "unknown" : "blocked";
+  }
+
+  outcome({ index }: NodeState): Outcome {
+    return this.failed[index] ? "fail" : this.undecided[index] ? "unknown" : "pass";
+  }
+
+  failing(node: NodeState): FilterName[] {
+    return this.filters.filter(({ bit }) => (this.failed[node.index] ?? 0) & bit).map(({ name }) => name);
+  }
+
+  fails(node: NodeState, filter: FilterName): boolean {
+    return ((this.failed[node.index] ?? 0) & bitOf(filter)) !== 0;
+  }
+
+  /** The nodes that this filter would reject if it ran alone. An error on any node then rejects them all. */
+  rejectedBy(filter: FilterName): NodeState[] {
+    const bit = bitOf(filter);
+    return this.erring?.bit === bit ? [...this.cluster.nodes] : withBit(this.cluster.nodes, this.failed, bit);
+  }
+
+  undecidedBy(filter: FilterName): NodeState[] {
+    const bit = bitOf(filter);
+    return withBit(this.cluster.nodes, this.undecided, bit).filter((node) => !this.fails(node, filter));
+  }
+
+  /** What the scheduler records for the node: the answer of its first failing filter. */
+  firstRefusal(node: NodeState): Refusal | undefined {
+    return this.firstRefusals[node.index];
+  }
+
+  /** Every reason against these nodes, each with the nodes it holds for. Doubts are told only where nothing fails. */
+  findings(nodes: readonly NodeState[]): Finding[] {
+    let anyFailed = 0;
+    let anyUndecided = 0;
+    for (const { index } of nodes) {
+      anyFailed |= this.failed[index] ?? 0;
+      if (!this.failed[index]) anyUndecided |= this.undecided[index] ?? 0;
+    }
+    const findings: Finding[] = [];
+    for (const filter of this.filters) {
+      if (!(anyFailed & filter.bit)) continue;
+      for (const { reason, nodes: blamed, everywhere } of this.explain(
+        filter,
+        withBit(nodes, this.failed, filter.bit),
+      )) {
+        findings.push({ filter: filter.name, reason, nodes: blamed, everywhere });
+      }
+    }
+    return anyUndecided ? [...findings, ...this.doubtsAbout(nodes)] : findings;
+  }
+
+  /** Reasons that hold whatever the node, such as a claim that does not exist. */
+  get everywhere(): Finding[] {
+    return this.filters.flatMap(({ name, check }) =>
+      (check.everywhere ?? []).map((reason) => ({
+        filter: name,
+        reason,
+        nodes: [...this.cluster.nodes],
+        everywhere: true,
+      })),
+    );
+  }
+
+  private run({ bit, check }: PreparedFilter, nodes: readonly NodeState[]): void {
+    const { failed, undecided, firstRefusals } = this;
+    for (const node of nodes) {
+      const status = check.test(node);
+      if (status === "pass") continue;
+      const { index } = node;
+      if (!isRefusal(status)) {
+        undecided[index] = (undecided[index] ?? 0) | bit;
+        continue;
+      }
+      failed[index] = (failed[index] ?? 0) | bit;
+      firstRefusals[index] ??= status;
+      if (status.severity === "error") this.erring ??= { bit, node };
+    }
+  }
+
+  private classify(node: NodeState, isUnmodelled: boolean): void {
+    const { failed, undecided } = this;
+    const { index } = node;
+    if (this.abortedBy && this.erring) failed[index] = (failed[index] ?? 0) | this.erring.bit;
+    if (failed[index]) return;
+    if (isUnmodelled) undecided[index] = (undecided[index] ?? 0) | WHOLE_POD;
+    (undecided[index] ? this.unknown : this.feasible).push(node);
+  }
+
+  private explain({ bit, check }: PreparedFilter, nodes: NodeState[]): Blame[] {
+    const everywhere = check.everywhere?.map((reason) => ({ reason, nodes, everywhere: true })) ?? [];
+    if (this.abortedBy && this.erring?.bit === bit) {
+      return check.explain([this.erring.node]).map(({ reason }) => ({ reason, nodes, everywhere: true }));
+    }
+    if (this.nominees.size === 0) return [...everywhere, ...check.explain(nodes)];
+    const asTheyFail = nodes.map((node) => {
+      const trial = this.nominees.has(node) && node.trial(this.nominees.get(node) ?? []);
+      return trial && isRefusal(check.test(trial)) ? trial : node;
+    });
+    const real = ({ index }: NodeState): NodeState => this.cluster.nodes[index] as NodeState;
+    return [...everywhere, ...check.explain(asTheyFail).map((found) => ({ ...found, nodes: found.nodes.map(real) }))];
+  }
+
+  private doubtsAbout(nodes: readonly NodeState[]): Finding[] {
+    const open = nodes.filter((node) => this.outcome(node) === "unknown");
+    const sources = [
+      ...this.filters.map(({ name, bit, check }) => ({ filter: name, bit, doubts: check.doubts ?? [] })),
+      { filter: FILTER_NAMES[0], bit: WHOLE_POD, doubts: unmodelledFields(this.pod) },
+    ];
+    const findings = new Map<string, Finding>();
+    for (const { filter, bit, doubts } of sources) {
+      const doubted = withBit(open, this.undecided, bit);
+      for (const reason of doubted.length > 0 ? doubts : []) {
+        const key = JSON.stringify(reason);
+        if (doubted.length > (findings.get(key)?.nodes.length ?? 0))
+          findings.set(key, { filter, reason, nodes: doubted });
+      }
+    }
+    return [...findings.values()];
+  }
+}
+
+function withBit(nodes: readonly NodeState[], masks: Uint16Array, bit: number): NodeState[] {
+  const chosen: NodeState[] = [];
+  for (const node of nodes) if ((masks[node.index] ?? 0) & bit) chosen.push(node);
+  return chosen;
+}
+
+function unmodelledFields({ spec }: Pod): UnknownReason[] {
+  return (["workloadRef", "schedulingGroup"] as const)
+    .filter((field) => spec[field] !== undefined)
+    .map((field) => ({ code: "unmodelled", what: `gang scheduling (spec.${field})` }));
+}

@@ -1,0 +1,112 @@
+import { isTerminating, podCondition, priorityOf } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import { atLeast } from "@/lib/k8s/version";
+import type { NodeState } from "@/lib/model/node-state";
+import { attemptOf } from "./attempt";
+import { isRefusal, type Refusal, type Status, unresolvable } from "./filter";
+import type { Judgement } from "./judgement";
+import { type Candidate, chooseVictims, compareCandidates } from "./victims";
+
+export type PreemptionOutcome =
+  /** The pod fits as things are. */
+  | "not-needed"
+  | "possible"
+  | "policy-never"
+  /** It has preempted already, and its victims are still terminating. */
+  | "waiting"
+  /** Every node fails for a reason that no eviction removes. */
+  | "not-helpful"
+  /** Where an eviction might help, no pod has a lower priority. */
+  | "no-victims"
+  /** Even without all pods of lower priority, no node would do. */
+  | "not-enough"
+  | "unknown";
+
+export interface Preemption {
+  outcome: PreemptionOutcome;
+  /** Best first, as the scheduler would choose. Worked out when first read. */
+  readonly candidates: Candidate[];
+  /** Why eviction does not open this node, in the scheduler's words. */
+  refusalOf(node: NodeState): Refusal | undefined;
+}
+
+const NOT_HELPFUL = unresolvable("Preemption is not helpful for scheduling");
+const NO_VICTIMS = unresolvable("No preemption victims found for incoming pod");
+/** The scheduler, too, stops looking once it has about this many. */
+const ENOUGH_CANDIDATES = 100;
+
+/** Runs the filters on one node without some of its pods, first with the node's nominees and then without. */
+function statusWithout({ filters, nominees }: Judgement, node: NodeState, removed: readonly Pod[]): Status {
+  const ahead = nominees.get(node);
+  let status: Status = "pass";
+  for (const added of ahead ? [ahead, []] : [[]]) {
+    const trial = node.trial(added, removed);
+    for (const { check } of filters) {
+      const result = check.test(trial);
+      if (isRefusal(result)) return result;
+      if (result === "unknown") status = result;
+    }
+  }
+  return status;
+}
+
+function isWaitingForVictims({ cluster, pod }: Judgement, mightHelp: (node: NodeState) => boolean): boolean {
+  const node = cluster.node(pod.status?.nominatedNodeName ?? "");
+  const isLeavingVictim = (other: Pod): boolean =>
+    isTerminating(other) &&
+    priorityOf(other) < priorityOf(pod) &&
+    podCondition(other, "DisruptionTarget")?.reason === "PreemptionByScheduler";
+  return node !== undefined && mightHelp(node) && [...node.pods].some(isLeavingVictim);
+}
+
+function settled(outcome: PreemptionOutcome): Preemption {
+  return { outcome, candidates: [], refusalOf: () => NOT_HELPFUL };
+}
+
+/** Whether evicting pods of lower priority from one node would let the pod in. */
+export function preempt(judgement: Judgement): Preemption {
+  const { cluster, pod, verdict } = judgement;
+  if (verdict !== "blocked") return settled(verdict === "fits" ? "not-needed" : "unknown");
+  if (pod.spec.preemptionPolicy === "Never") return settled("policy-never");
+  const attempt = attemptOf(judgement);
+  if (attempt.end !== "filtered") return settled("not-helpful");
+  // Before 1.30, preemption also tried the nodes that the filters had skipped.
+  const skippedSeverity = atLeast(cluster.version, 30) ? "unresolvable" : "resolvable";
+  const mightHelp = (node: NodeState): boolean =>
+    (attempt.refusalOf(node)?.severity ?? skippedSeverity) === "resolvable";
+  if (isWaitingForVictims(judgement, mightHelp)) return settled("waiting");
+
+  const priority = priorityOf(pod);
+  const lowerPods = (node: NodeState): Pod[] => [...node.pods].filter((other) => priorityOf(other) < priority);
+  const helpful = cluster.nodes.filter(mightHelp);
+  const emptied = new Map<NodeState, Status>();
+  const open: NodeState[] = [];
+  for (const node of helpful) {
+    if (node.lowestPriority >= priority || open.length >= ENOUGH_CANDIDATES) continue;
+    const status = statusWithout(judgement, node, lowerPods(node));
+    emptied.set(node, status);
+    if (status === "pass") open.push(node);
+  }
+
+  function outcome(): PreemptionOutcome {
+    if (open.length > 0) return "possible";
+    if (helpful.length === 0) return "not-helpful";
+    if (cluster.gap("Pod") || [...emptied.values()].includes("unknown")) return "unknown";
+    return emptied.size > 0 ? "not-enough" : "no-victims";
+  }
+
+  let candidates: Candidate[] | undefined;
+  const candidateOn = (node: NodeState): Candidate =>
+    chooseVictims(cluster, node, lowerPods(node), (removed) => statusWithout(judgement, node, removed) === "pass");
+  return {
+    outcome: outcome(),
+    get candidates(): Candidate[] {
+      candidates ??= open.map(candidateOn).sort(compareCandidates);
+      return candidates;
+    },
+    refusalOf(node) {
+      const status = mightHelp(node) ? (emptied.get(node) ?? NO_VICTIMS) : NOT_HELPFUL;
+      return isRefusal(status) ? status : undefined;
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { atLeast } from "@/lib/k8s/version";
+import type { NodeState } from "@/lib/model/node-state";
+import { attemptOf } from "./attempt";
+import { deallocationNote } from "./devices/deallocation";
+import type { Refusal } from "./filter";
+import type { Judgement } from "./judgement";
+import { type Preemption, preempt } from "./preemption";
+
+export const GATED_MESSAGE = "Scheduling is blocked due to non-empty scheduling gates";
+
+/** The scheduler sorts the entries as text, count included, so "10 …" comes before "2 …". */
+function tally(nodes: readonly NodeState[], refusalOf: (node: NodeState) => Refusal | undefined): string {
+  const byRefusal = new Map<Refusal, number>();
+  for (const node of nodes) {
+    const refusal = refusalOf(node);
+    if (refusal) byRefusal.set(refusal, (byRefusal.get(refusal) ?? 0) + 1);
+  }
+  const byPhrase = new Map<string, number>();
+  for (const [{ phrases }, count] of byRefusal) {
+    for (const phrase of phrases) byPhrase.set(phrase, (byPhrase.get(phrase) ?? 0) + count);
+  }
+  const entries = [...byPhrase].map(([phrase, count]) => `${count} ${phrase}`).sort();
+  return `0/${nodes.length} nodes are available:${entries.length > 0 ? ` ${entries.join(", ")}.` : ""}`;
+}
+
+/** The scheduler's message without its preemption part. There is one only when every node is known to fail. */
+export function filterMessage(judgement: Judgement): string | undefined {
+  if (judgement.verdict !== "blocked" || judgement.cluster.gap("Node")) return undefined;
+  const { nodes } = judgement.cluster;
+  const attempt = attemptOf(judgement);
+  if (attempt.end === "filtered") return tally(nodes, attempt.refusalOf);
+  return attempt.end === "error" ? attempt.text : `0/${nodes.length} nodes are available: ${attempt.text}.`;
+}
+
+function preemptionNote(nodes: readonly NodeState[], preemption: Preemption): string {
+  if (preemption.outcome === "policy-never") return "preemption: not eligible due to preemptionPolicy=Never.";
+  if (preemption.outcome === "waiting")
+    return "preemption: not eligible due to a terminating pod on the nominated node.";
+  return `preemption: ${tally(nodes, preemption.refusalOf)}`;
+}
+
+/** What the scheduler would write in the pod's PodScheduled condition now. */
+export function conditionMessage(judgement: Judgement): string | undefined {
+  if (judgement.pod.spec.schedulingGates?.length) return GATED_MESSAGE;
+  const message = filterMessage(judgement);
+  const attempt = attemptOf(judgement);
+  if (message === undefined || attempt.end === "error") return message;
+  const { nodes, version } = judgement.cluster;
+  const hasDevicePlugin = atLeast(version, 34);
+  // The device plugin then looks for state that it never got to write, and its error ends the attempt.
+  if (hasDevicePlugin && attempt.end === "rejected" && attempt.by !== "DynamicResources") return `${message} not found`;
+  const deallocation = hasDevicePlugin ? deallocationNote(judgement) : undefined;
+  const preemption = preempt(judgement);
+  if (preemption.outcome === "possible") return message;
+  return `${message} ${[deallocation, preemptionNote(nodes, preemption)].filter(Boolean).join(", ")}`;
+}
