@@ -25,14 +25,22 @@ export function Menu({ trigger, align = "start", children }: MenuProps): ReactNo
 
 interface MenuItemProps {
   icon?: IconName;
+  /** It is the choice in force, of several. */
+  current?: boolean;
   hint?: string;
   onSelect: () => void;
   children: ReactNode;
 }
 
-export function MenuItem({ icon, hint, onSelect, children }: MenuItemProps): ReactNode {
+export function MenuItem({
+  current,
+  icon = current ? "check" : undefined,
+  hint,
+  onSelect,
+  children,
+}: MenuItemProps): ReactNode {
   return (
-    <Item className={styles.item} onSelect={onSelect}>
+    <Item className={styles.item} onSelect={onSelect} aria-current={current}>
       <span>{icon && <Icon name={icon} />}</span>
       <span>
         {children}

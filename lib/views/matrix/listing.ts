@@ -21,6 +21,8 @@ export interface CauseTally {
 export interface Listing {
   /** Row ids, worst first. */
   ids: string[];
+  /** The id to select, for the few rows that are listed for another cause than their worst. */
+  targets: Record<string, string>;
   /** Workloads in each view, whatever the filters. */
   totals: Record<View, number>;
   /** These two leave out their own filters, so that the other choices stay in sight. */
@@ -36,6 +38,7 @@ const MOST_CAUSES = 100;
 interface Line {
   entry: Entry;
   lead?: Case;
+  target: string;
 }
 
 /** The id that opens this case: a workload's later causes are reached through one of their pods. */
@@ -51,10 +54,10 @@ function compareLines(a: Line, b: Line): number {
 function linesOf(rows: Surveyed[], filter: RowFilter): Line[] {
   return rows.flatMap(({ entry, cases }) => {
     const lead = cases.find((one) => matchesCase(one, filter));
-    if (lead) return { entry, lead };
+    if (lead) return { entry, lead, target: caseId(entry, cases, lead) };
     const state = calmState(entry);
     const listed = cases.length === 0 && filter.view === "all" && !filter.cause && (filter.state ?? state) === state;
-    return listed ? { entry } : [];
+    return listed ? { entry, target: entry.id } : [];
   });
 }
 
@@ -75,14 +78,18 @@ function tallyStates(rows: Surveyed[], view: View): Listing["states"] {
 
 function tallyCauses(rows: Surveyed[], filter: RowFilter): CauseTally[] {
   const lines = rows
-    .flatMap(({ entry, cases }) => cases.map((lead) => ({ entry, lead, row: caseId(entry, cases, lead) })))
+    .flatMap(({ entry, cases }) => cases.map((lead) => ({ entry, lead, target: caseId(entry, cases, lead) })))
     .filter(({ lead }) => matchesCase(lead, { ...filter, cause: undefined }))
     .sort(compareLines);
   return [...groupBy(lines, ({ lead }) => lead.cause.key).values()]
     .map((group) => {
-      const { entry, lead, row } = group[0] as (typeof group)[number];
+      const { entry, lead, target } = group[0] as (typeof group)[number];
       const all = { ...lead, subjects: group.flatMap((line) => line.lead.subjects) };
-      return { all, workloads: unique(group.map((line) => line.entry)).length, first: { row, name: entry.name } };
+      return {
+        all,
+        workloads: unique(group.map((line) => line.entry)).length,
+        first: { row: target, name: entry.name },
+      };
     })
     .sort((a, b) => compareCases(a.all, b.all))
     .slice(0, MOST_CAUSES)
@@ -101,10 +108,11 @@ export function listing(context: QueryContext, filter: RowFilter, hypothetical: 
   const narrowed = rows.filter(({ entry, cases }) => passes(entry, cases));
   const total = (view: View): number =>
     sumBy(rows, ({ cases }) => Number(cases.some(({ state }) => isInView(state, view))));
+  const lines = linesOf(narrowed, filter).sort(compareLines);
+  const redirected = lines.filter(({ entry, target }) => target !== entry.id);
   return {
-    ids: linesOf(narrowed, filter)
-      .sort(compareLines)
-      .map(({ entry }) => entry.id),
+    ids: lines.map(({ entry }) => entry.id),
+    targets: Object.fromEntries(redirected.map(({ entry, target }) => [entry.id, target])),
     totals: { pending: total("pending"), misplaced: total("misplaced"), all: rows.length },
     states: tallyStates(narrowed, filter.view),
     causes: tallyCauses(narrowed, filter),

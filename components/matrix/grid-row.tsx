@@ -1,0 +1,114 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in part
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
+import { type ComponentProps, type CSSProperties, memo, type ReactNode } from "react";
+import { Icon } from "@/components/ui/icon";
+import type { ColumnView } from "@/lib/views/matrix/layout";
+import { CellChip, describeCell } from "./cell-chip";
+import styles from "./grid.module.css";
+import type { Position } from "./grid-keys";
+import { counted } from "./looks";
+import { isCured, RowIdentity, type RowProps, RowSentence } from "./row-text";
+
+export interface PlacedColumn extends ColumnView {
+  index: number;
+}
+
+export function cellId({ row, column }: Position): string {
+  return `cell-${row + 1}-${column + 1}`;
+}
+
+/** What every kind of cell needs to know its place. `cursor` is the cursor's column, if it is in this row. */
+function placeAt(row: number, column: number, cursor: number | undefined): ComponentProps<"div"> {
+  const marks = { "data-cursor": cursor === column || undefined };
+  const style = { "--index": column } as CSSProperties;
+  return { id: cellId({ row, column }), "aria-colindex": column + 2, style, ...marks };
+}
+
+interface HeadProps {
+  columns: PlacedColumn[];
+  cursor?: number;
+  selected?: string;
+}
+
+export function GridHead({ columns, cursor, selected }: HeadProps): ReactNode {
+  return (
+    <div role="row" aria-rowindex={1} className={styles.head}>
+      <div role="columnheader" className={styles.corner} {...placeAt(-1, -1, cursor)}>
+        Workload
+      </div>
+      {columns.map(({ id, index, name, nodes, canGrow }) => (
+        <div
+          key={id}
+          role="columnheader"
+          aria-selected={id === selected}
+          title={`${name}: ${counted(nodes, "node")}${canGrow ? ", and it can grow" : ""}`}
+          className={styles.column}
+          {...placeAt(-1, index, cursor)}
+        >
+          <strong>{name}</strong>{" "}
+          <small>
+            {counted(nodes, "node")} {canGrow && <Icon name="grow" />}
+            {canGrow && <span className="visually-hidden">can grow</span>}
+          </small>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface GridRowProps extends RowProps {
+  index: number;
+  columns: PlacedColumn[];
+  cursor?: number;
+  isSelected: boolean;
+  selectedColumn?: string;
+}
+
+export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
+  const { index, row, view, columns, cursor, isSelected, selectedColumn } = props;
+  const loaded = typeof row === "object" ? row : undefined;
+  const cells = new Map(loaded?.cells);
+  const everywhere = loaded?.everywhere.join(", ");
+  const isBusy = !row || (loaded && columns.some(({ id }) => !cells.has(id)));
+
+  return (
+    <div
+      role="row"
+      aria-rowindex={index + 2}
+      aria-selected={isSelected}
+      aria-busy={isBusy}
+      className={styles.row}
+      data-cured={isCured(props) || undefined}
+      style={{ top: `calc(${index} * var(--row-height))` }}
+    >
+      <div role="rowheader" className={styles.name} {...placeAt(index, -1, cursor)}>
+        <RowIdentity {...props} compact={view === "all"} />
+        {everywhere && (
+          <span className={styles.everywhere} data-tone="bad">
+            <Icon name="ban" /> <strong>{everywhere}</strong> on every node alike
+          </span>
+        )}
+        <div className={view === "all" ? "visually-hidden" : styles.sentence}>
+          <RowSentence {...props} />
+        </div>
+      </div>
+      {columns.map(({ id, index: column }) => {
+        const cell = cells.get(id);
+        const words = cell && describeCell(cell);
+        return (
+          <div
+            key={id}
+            role="gridcell"
+            aria-label={words}
+            aria-selected={id === selectedColumn}
+            title={words}
+            className={styles.cell}
+            {...placeAt(index, column, cursor)}
+          >
+            {cell && !everywhere && <CellChip cell={cell} />}
+          </div>
+        );
+      })}
+    </div>
+  );
+});

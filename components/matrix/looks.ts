@@ -1,0 +1,34 @@
+import type { IconName } from "@/components/ui/icon";
+import type { Tone } from "@/components/ui/tone";
+import type { Actor } from "@/lib/causes/actor";
+import type { RowState } from "@/lib/views/matrix/states";
+
+export interface Look {
+  icon: IconName;
+  tone: Tone;
+  word: string;
+}
+
+export const STATE_LOOKS: Record<RowState, Look> = {
+  blocked: { icon: "ban", tone: "bad", word: "No node fits" },
+  "not-created": { icon: "void", tone: "bad", word: "Never created" },
+  "not-starting": { icon: "pause", tone: "warn", word: "Bound, not starting" },
+  unknown: { icon: "question", tone: "unknown", word: "Cannot tell" },
+  waiting: { icon: "clock", tone: "info", word: "Not placed yet" },
+  misplaced: { icon: "stray", tone: "warn", word: "Misplaced" },
+  running: { icon: "check", tone: "neutral", word: "Running" },
+  idle: { icon: "minus", tone: "neutral", word: "No pods" },
+};
+
+export const CURED: Look = { icon: "check-circle", tone: "good", word: "Cured" };
+
+export const ACTOR_WORDS: Record<Actor, string> = {
+  "workload-team": "Its own team",
+  "platform-team": "Platform team",
+  "other-team": "Another team",
+  nobody: "No one: wait",
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { Layout } from "@/lib/views/matrix/layout";
+import { counted } from "./looks";
+import styles from "./nothing-listed.module.css";
+import { PoolRoom } from "./pool-room";
+import type { Selection } from "./selection";
+import { clearFilters, showView } from "./toolbar";
+import type { Shown } from "./use-listing";
+
+interface NothingListedProps {
+  shown: Shown;
+  layout: Layout;
+  onSelect: (selection: Selection) => void;
+}
+
+const HEALTHY = {
+  pending: {
+    title: "Nothing is waiting",
+    text: "Every pod has a node and has started, and no workload lacks its pods.",
+  },
+  misplaced: { title: "Nothing is misplaced", text: "No running pod has strayed from the pool that it was meant for." },
+  all: { title: "No workloads", text: "Nothing runs here yet." },
+};
+
+function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps, "onSelect">): ReactNode {
+  const { view } = filter;
+  const { totals } = listing;
+  const showAll = view !== "all" && totals.all > 0 && (
+    <Button onClick={() => showView("all")}>Look in all {counted(totals.all, "workload")}</Button>
+  );
+
+  if (totals[view] > 0) {
+    const actions = (
+      <>
+        <Button onClick={clearFilters}>Clear the filters</Button>
+        {showAll}
+      </>
+    );
+    return <EmptyState icon="search" title="No workload here matches" actions={actions} />;
+  }
+  if (!layout.sawEverything) {
+    return (
+      <EmptyState icon="question" tone="unknown" title="Nothing found in what could be read" actions={showAll}>
+        Some pods or nodes were not read, so this does not show that the cluster is healthy.
+      </EmptyState>
+    );
+  }
+  const other = view === "pending" ? "misplaced" : "pending";
+  const actions = (
+    <>
+      {totals[other] > 0 && (
+        <Button variant="primary" onClick={() => showView(other)}>
+          See {counted(totals[other], `${other} workload`)}
+        </Button>
+      )}
+      {showAll}
+      <ButtonLink href="/check">Check a manifest</ButtonLink>
+    </>
+  );
+  return (
+    <EmptyState icon="check-circle" tone="good" title={HEALTHY[view].title} actions={actions}>
+      {HEALTHY[view].text}
+    </EmptyState>
+  );
+}
+
+/** An empty list: why it is empty and, on a healthy cluster, how much room is left. */
+export function NothingListed({ shown, layout, onSelect }: NothingListedProps): ReactNode {
+  return (
+    <div className={styles.nothing} data-tour="grid">
+      <Verdict shown={shown} layout={layout} />
+      {shown.listing.totals[shown.filter.view] === 0 && <PoolRoom onSelect={(column) => onSelect({ column })} />}
+    </div>
+  );
+}

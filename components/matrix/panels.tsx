@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+
+export const ExplanationPanel = (_: { row: string; column?: string }): ReactNode => null;
+export const PoolPanel = (_: { column: string }): ReactNode => null;
+export const FirstFix = (_: { row: string }): ReactNode => null;
+export const WhatIfBar = (): ReactNode => null;

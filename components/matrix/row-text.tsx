@@ -1,0 +1,84 @@
+"use client";
+
+import { createContext, type ReactNode, useContext } from "react";
+import { Age } from "@/components/shell/age";
+import { Badge } from "@/components/ui/badge";
+import { Icon } from "@/components/ui/icon";
+import { Prose } from "@/components/ui/prose";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { RowView } from "@/lib/views/matrix/row-view";
+import { type View, viewOf } from "@/lib/views/matrix/states";
+import { ACTOR_WORDS, CURED, counted, type Look, STATE_LOOKS } from "./looks";
+import styles from "./row-text.module.css";
+
+export interface RowProps {
+  id: string;
+  /** Undefined while it loads. */
+  row: RowView | "gone" | undefined;
+  view: View;
+  isLeaving: boolean;
+  isNew: boolean;
+}
+
+/** When a saved file was made. Ages in it are counted up to then. */
+export const SavedAt = createContext<string | undefined>(undefined);
+
+const DELETED: Look = { icon: "minus", tone: "neutral", word: "Deleted" };
+
+/** Its pods run. A workload that was deleted or scaled to nothing is not cured, only gone. */
+export function isCured({ row, view, isLeaving }: RowProps): boolean {
+  if (!isLeaving || typeof row !== "object") return false;
+  return row.state === "running" || (view === "pending" && viewOf(row.state) === "misplaced");
+}
+
+function lookOf(props: RowProps): Look | undefined {
+  if (isCured(props)) return CURED;
+  return props.row === "gone" ? DELETED : props.row && STATE_LOOKS[props.row.state];
+}
+
+export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode {
+  const { id, row, isNew, compact } = props;
+  const [kind, namespace, name] = id.split("/");
+  const savedAt = useContext(SavedAt);
+  const look = lookOf(props);
+  const loaded = typeof row === "object" ? row : undefined;
+  const state = look && (
+    <span className={styles.state} data-tone={look.tone}>
+      {look.word}
+    </span>
+  );
+
+  return (
+    <div className={styles.identity}>
+      <span className={styles.mark} data-tone={look?.tone}>
+        {look && <Icon name={look.icon} />}
+      </span>
+      <p className={styles.title} title={`${kind} ${namespace}/${name}`}>
+        <strong>{name}</strong> {isNew && <Badge tone="accent">New</Badge>}
+      </p>
+      <p className={styles.facts}>
+        {compact && loaded?.actor && state}
+        <span>{namespace}</span>
+        {loaded && <span>{counted(loaded.pods, "pod")}</span>}
+        {loaded?.since && !compact && <Age since={loaded.since} until={savedAt} />}
+        {loaded && loaded.causes.length > 0 && <span>{loaded.causes.length} causes</span>}
+      </p>
+      {!compact && (
+        <p className={styles.facts}>
+          {state}
+          {loaded?.actor && !isCured(props) && (
+            <span title="Who must act">
+              <span className="visually-hidden">Who must act: </span>
+              {ACTOR_WORDS[loaded.actor]}
+            </span>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function RowSentence({ row }: RowProps): ReactNode {
+  if (!row) return <Skeleton lines={1} />;
+  return <p>{row === "gone" ? "It is no longer in the cluster." : <Prose text={row.summary} />}</p>;
+}

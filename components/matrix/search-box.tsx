@@ -1,0 +1,51 @@
+"use client";
+
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { isTyping } from "@/components/shell/typing";
+import { changeView } from "@/components/shell/use-view-state";
+import { TextInput } from "@/components/ui/field";
+import { Icon } from "@/components/ui/icon";
+import styles from "./toolbar.module.css";
+
+const PAUSE_MS = 120;
+
+/** `value` is the URL's, which trails the typing. */
+export function SearchBox({ value }: { value: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [draft, setDraft] = useState<string>();
+  if (draft === value) setDraft(undefined);
+
+  useEffect(() => {
+    if (draft === undefined) return;
+    const timer = setTimeout(() => changeView({ q: draft }, "replace"), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key !== "/" || isTyping(event)) return;
+      event.preventDefault();
+      input.current?.select();
+    }
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  return (
+    <search className={styles.search}>
+      <TextInput
+        ref={input}
+        type="search"
+        label="Search workloads, pods and causes"
+        hideLabel
+        placeholder="Search"
+        aria-keyshortcuts="/"
+        maxLength={500}
+        value={draft ?? value}
+        onChange={({ target }) => setDraft(target.value)}
+      />
+      <Icon name="search" />
+      {!(draft ?? value) && <kbd>/</kbd>}
+    </search>
+  );
+}

@@ -1,0 +1,76 @@
+"use client";
+
+import { type ReactNode, useEffect, useRef } from "react";
+import { isTyping } from "@/components/shell/typing";
+import { changeView } from "@/components/shell/use-view-state";
+import { IconButton } from "@/components/ui/button";
+import { Select } from "@/components/ui/field";
+import { counted } from "./looks";
+import { ExplanationPanel, PoolPanel } from "./panels";
+import type { Selection } from "./selection";
+import styles from "./side-panel.module.css";
+import { useRows } from "./use-rows";
+
+interface SidePanelProps {
+  selection: Selection;
+  /** It covers the matrix, and so takes the focus. */
+  isSheet: boolean;
+  onClose: () => void;
+}
+
+/** Most workloads have one cause, and then this shows nothing. */
+function CausePicker({ row }: { row: string }): ReactNode {
+  const id = row.split("/", 3).join("/");
+  const view = useRows({ view: "all" }, [id], []).byId.get(id);
+  if (typeof view !== "object" || view.causes.length === 0) return null;
+  const options = view.causes.map(({ target, title, pods }) => ({
+    value: target,
+    label: `${counted(pods, "pod")}: ${title.replaceAll("`", "")}`,
+  }));
+  return (
+    <div className={styles.causes}>
+      <Select
+        label={`This workload's pods have ${options.length} different causes`}
+        options={options}
+        value={row}
+        onChange={(target) => changeView({ row: target, column: undefined })}
+      />
+    </div>
+  );
+}
+
+export function SidePanel({ selection: { row, column }, isSheet, onClose }: SidePanelProps): ReactNode {
+  const panel = useRef<HTMLElement>(null);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each selection starts at the top
+  useEffect(() => void panel.current?.scrollTo({ top: 0 }), [row, row ? undefined : column]);
+
+  useEffect(() => {
+    if (isSheet) panel.current?.focus();
+  }, [isSheet]);
+
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent): void {
+      if (event.key === "Escape" && !event.defaultPrevented && !isTyping(event)) onClose();
+    }
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, [onClose]);
+
+  return (
+    <section
+      ref={panel}
+      aria-label={row ? "Explanation" : "Pool"}
+      tabIndex={-1}
+      className={styles.panel}
+      data-sheet={isSheet}
+      data-tour="panel"
+    >
+      <div className={styles.close}>
+        <IconButton icon="close" label="Close the panel" aria-keyshortcuts="Escape" onClick={onClose} />
+      </div>
+      {row && <CausePicker row={row} />}
+      {row ? <ExplanationPanel row={row} column={column} /> : column && <PoolPanel column={column} />}
+    </section>
+  );
+}

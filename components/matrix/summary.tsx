@@ -1,0 +1,98 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { changeView } from "@/components/shell/use-view-state";
+import { Button } from "@/components/ui/button";
+import { Icon } from "@/components/ui/icon";
+import { Prose } from "@/components/ui/prose";
+import type { CauseTally } from "@/lib/views/matrix/listing";
+import { ACTOR_WORDS, counted, STATE_LOOKS } from "./looks";
+import { FirstFix } from "./panels";
+import styles from "./summary.module.css";
+import type { Shown } from "./use-listing";
+
+const TOP_CAUSES = 3;
+
+function headline({ filter: { view }, listing: { totals } }: Shown): string {
+  const workloads = counted(totals[view], "workload");
+  const is = totals[view] === 1 ? "is" : "are";
+  if (view === "all") return workloads;
+  return view === "pending" ? `${workloads} ${is} waiting` : `${workloads} ${is} misplaced`;
+}
+
+function CauseLine({
+  cause,
+  isChosen,
+  withFix,
+}: {
+  cause: CauseTally;
+  isChosen: boolean;
+  withFix: boolean;
+}): ReactNode {
+  const { key, title, state, actor, pods, workloads, first } = cause;
+  const { icon, tone } = STATE_LOOKS[state];
+  const choose = (): void => changeView({ cause: isChosen ? undefined : key, row: undefined, column: undefined });
+  return (
+    <li className={styles.cause}>
+      <button type="button" aria-pressed={isChosen} title="Show only the workloads with this cause" onClick={choose}>
+        <span className={styles.pods} data-tone={tone}>
+          <Icon name={icon} /> {counted(pods, "pod")}
+        </span>
+        <span className={styles.title}>
+          <Prose text={title} />{" "}
+          <small>{workloads === 1 ? first.name : `${first.name} and ${workloads - 1} more`}</small>
+        </span>
+      </button>
+      <div className={styles.next}>{withFix ? <FirstFix row={first.row} /> : ACTOR_WORDS[actor]}</div>
+    </li>
+  );
+}
+
+/** What is wrong, by cause, with the first thing to do about the worst. */
+export function Summary({ shown }: { shown: Shown }): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const { filter, listing } = shown;
+  const causes = filter.view === "all" ? [] : listing.causes;
+  const isShown = ({ key }: CauseTally, index: number): boolean =>
+    expanded || index < TOP_CAUSES || key === filter.cause;
+
+  return (
+    <section className={styles.summary} aria-label="Summary" data-tour="causes">
+      <div className={styles.top}>
+        <h2 aria-live="polite">{headline(shown)}</h2>
+        <div className={styles.states}>
+          {listing.states.map(({ state, workloads }) => (
+            <button
+              key={state}
+              type="button"
+              className={styles.state}
+              data-tone={STATE_LOOKS[state].tone}
+              aria-pressed={filter.state === state}
+              onClick={() => changeView({ state: filter.state === state ? undefined : state, cause: undefined })}
+            >
+              <Icon name={STATE_LOOKS[state].icon} /> <strong>{workloads.toLocaleString("en")}</strong>{" "}
+              {STATE_LOOKS[state].word.toLowerCase()}
+            </button>
+          ))}
+        </div>
+        {causes.length > TOP_CAUSES && (
+          <Button variant="ghost" size="sm" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+            {expanded ? `Top ${TOP_CAUSES} causes` : `All ${causes.length} causes`} <Icon name="chevron-down" />
+          </Button>
+        )}
+      </div>
+      {causes.length > 0 && (
+        <ul className={styles.causes} aria-label="Causes">
+          {causes.map((cause, index) => {
+            const isChosen = cause.key === filter.cause;
+            return (
+              isShown(cause, index) && (
+                <CauseLine key={cause.key} cause={cause} isChosen={isChosen} withFix={isChosen || index < TOP_CAUSES} />
+              )
+            );
+          })}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import styles from "./drop-target.module.css";
+import { isTyping } from "./typing";
+import { useSources } from "./use-sources";
+
+/** Opens whatever is dropped on the page, or pasted outside a field. */
+export function DropTarget(): ReactNode {
+  const sources = useSources();
+  const [hovering, setHovering] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    const hasFiles = ({ dataTransfer }: DragEvent): boolean => dataTransfer?.types.includes("Files") ?? false;
+
+    function onDrag(event: DragEvent): void {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      if (event.type === "drop") sources.files([...(event.dataTransfer?.files ?? [])]);
+    }
+
+    function onPaste(event: ClipboardEvent): void {
+      if (isTyping(event) || !event.clipboardData) return;
+      const files = [...event.clipboardData.files];
+      const text = event.clipboardData.getData("text/plain");
+      if (files.length > 0) sources.files(files);
+      else if (text.trim()) sources.text(text);
+    }
+
+    for (const type of ["dragover", "dragleave", "drop"] as const) window.addEventListener(type, onDrag, options);
+    window.addEventListener("paste", onPaste, options);
+    return () => listening.abort();
+  }, [sources]);
+
+  return (
+    hovering && (
+      <div className={styles.target}>
+        <EmptyState icon="upload" tone="accent" title="Drop to open">
+          A dump, a snapshot, or the output of kubectl describe. It goes to podfit's own server and no further.
+        </EmptyState>
+      </div>
+    )
+  );
+}

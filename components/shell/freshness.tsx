@@ -1,0 +1,45 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { Status } from "@/components/data/status-feed";
+import { useStatus } from "@/components/data/use-status";
+import { Badge } from "@/components/ui/badge";
+import { Age } from "./age";
+import styles from "./shell.module.css";
+
+function badgeFor({ state, type, asOf }: Status): ReactNode {
+  if (state === "loading") return <Badge icon="clock">Loading</Badge>;
+  if (state === "failed") return <Badge icon="ban">Not connected</Badge>;
+  const age = asOf && (
+    <span>
+      <Age since={asOf} /> old
+    </span>
+  );
+  if (state === "stale") {
+    return (
+      <Badge tone="warn" icon="warning">
+        Stale {age}
+      </Badge>
+    );
+  }
+  if (type === "demo") return <Badge icon="flask">Made-up data</Badge>;
+  if (type === "files") return <Badge icon="file">{age ?? "Age unknown"}</Badge>;
+  return (
+    <Badge tone="good" icon="pulse">
+      Live
+    </Badge>
+  );
+}
+
+/** How old the data is, and what it covers. */
+export function Freshness(): ReactNode {
+  const status = useStatus();
+  if (!status) return null;
+  return (
+    <>
+      {badgeFor(status)}
+      {status.namespace && <Badge icon="filter">Only {status.namespace}</Badge>}
+      {status.kubeVersion && <span className={styles.version}>Kubernetes {status.kubeVersion}</span>}
+    </>
+  );
+}

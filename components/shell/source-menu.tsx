@@ -1,0 +1,46 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useStatus } from "@/components/data/use-status";
+import { Button } from "@/components/ui/button";
+import { Icon } from "@/components/ui/icon";
+import { Menu, MenuHeading, MenuItem, MenuSeparator } from "@/components/ui/menu";
+import styles from "./shell.module.css";
+import { useSources } from "./use-sources";
+
+export function SourceMenu(): ReactNode {
+  const status = useStatus();
+  const sources = useSources();
+  if (!status) return null;
+  const { type, name, contexts, switched, homeName } = status;
+  const trigger = (
+    <Button variant="ghost" title={name}>
+      <span className="visually-hidden">Cluster: </span>
+      <span className={styles.sourceName}>{name || "No cluster"}</span>
+      <Icon name="chevron-down" />
+    </Button>
+  );
+
+  return (
+    <Menu trigger={trigger}>
+      {contexts.length > 0 && <MenuHeading>Contexts in your kubeconfig</MenuHeading>}
+      {contexts.map((context) => (
+        <MenuItem key={context} current={type === "live" && context === name} onSelect={() => sources.context(context)}>
+          {context}
+        </MenuItem>
+      ))}
+      {contexts.length > 0 && <MenuSeparator />}
+      {switched && !contexts.includes(homeName) && (
+        <MenuItem icon="undo" onSelect={sources.home}>
+          Back to {homeName || "the start"}
+        </MenuItem>
+      )}
+      <MenuItem icon="file" hint="Or drop them on the matrix" onSelect={sources.chooseFiles}>
+        Open a dump or snapshot…
+      </MenuItem>
+      <MenuItem icon="flask" hint="A made-up cluster, judged by the same engine" onSelect={sources.demo}>
+        Open the demo
+      </MenuItem>
+    </Menu>
+  );
+}

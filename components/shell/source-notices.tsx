@@ -1,0 +1,55 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useStatus } from "@/components/data/use-status";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { Popover } from "@/components/ui/popover";
+import { Prose } from "@/components/ui/prose";
+import { Age } from "./age";
+
+const CodeBlock = dynamic(() => import("@/components/ui/code-block").then((loaded) => loaded.CodeBlock));
+
+function Warnings({ warnings, role }: { warnings: string[]; role?: string }): ReactNode {
+  const [first = "", ...others] = warnings;
+  const label = role ? "The role to ask for" : `${others.length} more`;
+  const details = (role || others.length > 0) && (
+    <Popover label="What podfit cannot see" align="end" trigger={<Button size="sm">{label}</Button>}>
+      {warnings.map((warning) => (
+        <p key={warning}>
+          <Prose text={warning} />
+        </p>
+      ))}
+      {role && <CodeBlock title="A read-only role that closes these gaps" language="yaml" code={role} />}
+    </Popover>
+  );
+  return (
+    <Notice tone="unknown" actions={details}>
+      <Prose text={first} />
+      {role && others.length > 0 && ` And ${others.length} more.`}
+    </Notice>
+  );
+}
+
+/** Why the answers may be old or incomplete. */
+export function SourceNotices(): ReactNode {
+  const status = useStatus();
+  if (!status) return null;
+  const { state, asOf, problem = "", warnings, missingRole } = status;
+  return (
+    <>
+      {state === "stale" && (
+        <Notice tone="warn" role="alert" title="Updates have stopped.">
+          {asOf && (
+            <span aria-live="off">
+              This is the cluster as it was <Age since={asOf} /> ago.{" "}
+            </span>
+          )}
+          <Prose text={problem} />
+        </Notice>
+      )}
+      {warnings.length > 0 && <Warnings warnings={warnings} role={missingRole} />}
+    </>
+  );
+}
