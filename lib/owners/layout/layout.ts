@@ -1,0 +1,66 @@
+import { child, isTree, type Path, type Tree } from "@/lib/edits/tree";
+import { parseYaml } from "@/lib/edits/yaml";
+import type { PlacementField } from "@/lib/k8s/slim/placement-fields";
+import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
+
+/** Where an owner's document, a custom resource or a chart's values, holds one field of a pod. */
+export interface Slot {
+  path: Path;
+  /** It holds YAML in a string. */
+  text?: boolean;
+  /** The field that applies while this one is unset. */
+  fallback?: Path;
+}
+
+export type Slots = Partial<Record<PlacementField | "strategy", Slot>>;
+
+/** Where an owner's document holds the fields of one component's pods. */
+export interface Layout {
+  /** The way to the component, by which it is told from others. */
+  at: Path;
+  slots: Slots;
+  /** A whole pod spec, which also takes the fields that have no slot. */
+  podSpec?: Path;
+  /** Fields that these pods do not take from the owner. */
+  ignored?: PlacementField[];
+  advice?: string[];
+}
+
+export function isSet(value: unknown): boolean {
+  return typeof value === "object" && value !== null ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+/** A slot's value as the pod would get it. Undefined if podfit could not read its text. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== "string" || !/[\n{[]/.test(value)) return value === "" ? undefined : value;
+  return value === UNREADABLE ? undefined : parseYaml(value);
+}
+
+/** Every path in the document that fits a pattern in which `*` is any key or item. */
+export function expand(pattern: Path, document: unknown): Path[] {
+  const [step, ...rest] = pattern;
+  if (step === undefined) return [[]];
+  const steps = step !== "*" ? [step] : Array.isArray(document) ? [...document.keys()] : Object.keys(document ?? {});
+  return steps.flatMap((next) => expand(rest, child(document, next)).map((path) => [next, ...path]));
+}
+
+/** What names a list item. A reduced object keeps no other plain values there. */
+export function identityOf(item: unknown): Tree {
+  const isName = ([key, value]: [string, unknown]): boolean =>
+    typeof value !== "object" && !/(Class|scheduler)Name$/.test(key) && /^[\w.-]+$/.test(String(value));
+  return Object.fromEntries(Object.entries(isTree(item) ? item : {}).filter(isName));
+}
+
+/** A copy of the document with a value set or, if undefined, removed. Missing parents are made. */
+export function withValue(document: unknown, path: Path, value: unknown): unknown {
+  const [step, ...rest] = path;
+  if (step === undefined) return value;
+  const inner = withValue(child(document, step), rest, value);
+  if (typeof step === "number") return Object.assign(Array.isArray(document) ? [...document] : [], { [step]: inner });
+  const entries = Object.entries({ ...(isTree(document) ? document : {}), [step]: inner });
+  return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
+}
+
+export function startsWith(path: Path, start: Path): boolean {
+  return start.every((step, index) => path[index] === step);
+}

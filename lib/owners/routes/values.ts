@@ -1,0 +1,119 @@
+import { applyMergePatch } from "@/lib/edits/patch";
+import { formatPath, type Path, valueAt } from "@/lib/edits/tree";
+import type { Basis, Change } from "@/lib/edits/writing";
+import { wordsOf } from "@/lib/k8s/slim/placement-fields";
+import { cataloguedLayout, parsePath } from "../catalogue/layouts";
+import { type Clues, cluesFor } from "../layout/clues";
+import { discover } from "../layout/discover";
+import { findSlots, slotAt } from "../layout/find-slots";
+import { expand, type Layout, type Slots } from "../layout/layout";
+import { planEdits } from "../layout/plan";
+import type { Choice } from "../layout/rank";
+import { isCustom } from "../lineage";
+import type { Ownership } from "../ownership";
+import type { Chart } from "./chart";
+import { resourceRoute } from "./resource";
+import { choiceNotes, type Route } from "./route";
+
+type Based = Choice & { basis: Basis };
+
+const CONVENTIONAL = [
+  "tolerations",
+  "nodeSelector",
+  "affinity",
+  "topologySpreadConstraints",
+  "priorityClassName",
+  "runtimeClassName",
+  "schedulerName",
+  "resources",
+];
+
+function conventionalSlots(at: Path, { workloadKind }: Clues): Slots {
+  const strategy = { path: [...at, workloadKind === "Deployment" ? "strategy" : "updateStrategy"] };
+  return { ...Object.fromEntries(CONVENTIONAL.map((field) => [field, { path: [...at, field] }])), strategy };
+}
+
+function camelCase(words: string[]): string {
+  return words.map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1))).join("");
+}
+
+/** A chart with one workload keeps its fields at the top, and one with several under each component's name. */
+function byConvention({ top }: Ownership, chart: Chart, clues: Clues): Based {
+  const shared = new Set([chart.release, chart.name ?? "", chart.installed.name ?? ""].flatMap(wordsOf));
+  const suffix = wordsOf(top.name).filter((word) => !shared.has(word));
+  const label = clues.labels["app.kubernetes.io/component"] ?? clues.labels.component;
+  const component = camelCase(label ? wordsOf(label) : suffix);
+  const layoutAt = (...keys: string[]): Layout => {
+    const at = [...chart.prefix, ...keys];
+    return { at, slots: conventionalSlots(at, clues) };
+  };
+  if (!component) return { layout: layoutAt(), rivals: [], matched: true, basis: "guess" };
+  const isOneOfSeveral =
+    suffix.length > 0 &&
+    (chart.siblings.length > 1 || Boolean(label && shared.size > 0 && suffix.length < wordsOf(top.name).length));
+  const [layout, rival] = isOneOfSeveral ? [layoutAt(component), layoutAt()] : [layoutAt(), layoutAt(component)];
+  return { layout, rivals: [rival], matched: true, basis: "guess" };
+}
+
+function fromTemplate({ rendered }: Chart, values: unknown, clues: Clues): Based | undefined {
+  const found = (rendered?.sources ?? []).flatMap(({ field, path }) => {
+    // A template that loops over components may find one that sets no placement yet.
+    const names = [clues.labels["app.kubernetes.io/component"], rendered?.name].filter((name) => name !== undefined);
+    const paths = path.includes("*") ? expand(path, values) : [path];
+    return (
+      paths.length > 0 ? paths : names.slice(0, 1).map((name) => path.map((step) => (step === "*" ? name : step)))
+    ).map((each) => slotAt(each, field));
+  });
+  const choice = discover(found, values, clues, { allRead: true });
+  return choice && { ...choice, basis: "release" };
+}
+
+function findLayout(ownership: Ownership, chart: Chart, values: unknown, clues: Clues): Based | undefined {
+  const listed =
+    chart.entry && !isCustom(ownership.top)
+      ? cataloguedLayout(chart.entry.components, chart.prefix, values, clues)
+      : undefined;
+  if (listed?.matched) return { ...listed, basis: chart.prefixGuessed ? "guess" : "catalogue" };
+  const templated = fromTemplate(chart, values, clues);
+  if (templated || isCustom(ownership.top)) return templated;
+  const seen = discover(findSlots(undefined, valueAt(values, chart.prefix), chart.prefix), values, clues);
+  const conventional = byConvention(ownership, chart, clues);
+  // Without the chart's defaults, the values may well lack the pod's own component.
+  const isEvident = seen?.matched && (chart.digest || seen.layout.at.length >= conventional.layout.at.length);
+  return isEvident ? { ...seen, basis: "guess" } : conventional;
+}
+
+/** The edits to a custom resource, moved to the values that the chart copies into its `spec`. */
+function throughResource(ownership: Ownership, chart: Chart, change: Change): Route | undefined {
+  const route = resourceRoute(ownership, ownership.top, change);
+  const listed = chart.entry?.resources?.[ownership.top.kind];
+  const at = [...chart.prefix, ...parsePath(listed ?? "")];
+  // Values replace a list whole, and podfit does not keep the other items.
+  if (route.edits.some(({ path }) => path.some((step) => typeof step === "number"))) return undefined;
+  const edits = route.edits.map((edit) => ({ ...edit, path: [...at, ...edit.path.slice(1)] }));
+  const note = `This takes \`${formatPath(at) || "the top of the values"}\` to become the \`spec\` of the ${ownership.top.kind}.`;
+  return listed === undefined
+    ? { ...route, edits, basis: "guess", notes: [note, ...route.notes] }
+    : { ...route, edits };
+}
+
+/** How to make a change through a chart's values. `inline` are the values that a manager gives the release. */
+export function valuesRoute(ownership: Ownership, chart: Chart, change: Change, inline?: unknown): Route | undefined {
+  const values = [chart.digest?.defaults, chart.digest?.values, inline].reduce(
+    (all, more) => applyMergePatch(all, more ?? {}),
+    {},
+  );
+  const clues = cluesFor(
+    ownership.subject,
+    [chart.release, chart.name ?? ""].sort((a, b) => b.length - a.length),
+  );
+  const choice = findLayout(ownership, chart, values, clues);
+  if (!choice) return throughResource(ownership, chart, change);
+  const known = { document: values, complete: false };
+  const { layout } = choice;
+  const notes = [...choiceNotes(choice), ...(chart.entry?.advice ?? [])];
+  const plan = planEdits(change, layout, known);
+  if (plan.missing.length === 0) return { ...plan, basis: choice.basis, notes: [...notes, ...plan.notes] };
+  const beside = conventionalSlots(layout.slots.tolerations?.path.slice(0, -1) ?? layout.at, clues);
+  return { ...planEdits(change, { ...layout, slots: { ...beside, ...layout.slots } }, known), basis: "guess", notes };
+}

@@ -1,0 +1,133 @@
+import { applyJsonPatch, applyMergePatch, type JsonPatch, jsonPointer, mergePatch } from "@/lib/edits/patch";
+import { shellLine } from "@/lib/edits/shell";
+import { child, isTree, keysOfBoth, type Path, sameValue, type Tree, valueAt } from "@/lib/edits/tree";
+import { printYaml } from "@/lib/edits/yaml";
+import { apiGroup } from "@/lib/k8s/kinds";
+import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
+import type { Cluster } from "@/lib/model/cluster";
+import { identityOf, startsWith, withValue } from "../layout/layout";
+import type { Edit } from "../layout/plan";
+import { definitionOf, schemaOf, withRequired } from "../layout/schema";
+import type { Owner } from "../lineage";
+
+export interface ObjectPatch {
+  patch: Tree | JsonPatch;
+  command: string;
+  undo?: string;
+  /** The edited part, as it reads in the object's file. */
+  yaml: string;
+  before: Tree;
+  /** What the printed patch makes of `before`. */
+  after: Tree;
+}
+
+/** The words that name an object to kubectl. */
+export function kubectlName(cluster: Cluster, owner: Owner): string[] {
+  const definition = definitionOf(cluster, owner);
+  const group = apiGroup(owner.apiVersion);
+  // Paths differ between versions, and kubectl would take the preferred one.
+  const version = (definition?.versions?.length ?? 0) > 1 ? owner.apiVersion.slice(group.length + 1) : "";
+  const resource = [definition?.names?.plural ?? owner.kind.toLowerCase(), version, group].filter(Boolean).join(".");
+  return [resource, owner.name, ...(owner.namespace && definition?.scope !== "Cluster" ? ["-n", owner.namespace] : [])];
+}
+
+/** Each `test` stops the patch if a list item has moved, or if a field that podfit did not see is there. */
+function operations(before: unknown, after: unknown, at: Path, edits: Edit[]): JsonPatch {
+  const path = jsonPointer(at);
+  if (sameValue(before, after)) return [];
+  if (after === undefined) return [{ op: "remove", path }];
+  if (before === undefined) {
+    if (typeof at.at(-1) === "number") return [{ op: "add", path: `${jsonPointer(at.slice(0, -1))}/-`, value: after }];
+    const isParent = edits.some((edit) => edit.path.length > at.length && startsWith(edit.path, at));
+    return [...(isParent ? [{ op: "test" as const, path, value: null }] : []), { op: "add", path, value: after }];
+  }
+  const leadsOn = edits.some((edit) => edit.path.length > at.length && startsWith(edit.path, at));
+  if (Array.isArray(before) && Array.isArray(after) && leadsOn) {
+    return after.flatMap((item, index) => {
+      const inner = operations(before[index], item, [...at, index], edits);
+      const names = inner.length > 0 ? Object.entries(identityOf(before[index])) : [];
+      return [
+        ...names.map(([key, value]) => ({ op: "test" as const, path: jsonPointer([...at, index, key]), value })),
+        ...inner,
+      ];
+    });
+  }
+  if (!isTree(before) || !isTree(after)) return [{ op: "replace", path, value: after }];
+  return keysOfBoth(before, after).flatMap((key) =>
+    operations(child(before, key), child(after, key), [...at, key], edits),
+  );
+}
+
+/** A merge patch would replace a list of groups whole, so an edit inside one takes a JSON patch. */
+function patchFor(before: Tree, after: Tree, edits: Edit[]): Tree | JsonPatch {
+  const isInList = edits.some(({ path }) => path.some((step) => typeof step === "number"));
+  return isInList ? operations(before, after, [], edits) : mergePatch(before, after);
+}
+
+function applied(before: Tree, printed: string): Tree {
+  const patch = JSON.parse(printed) as Tree | JsonPatch;
+  if (!Array.isArray(patch)) return applyMergePatch(before, patch);
+  // The API server takes a missing field to equal null, and this library does not.
+  return applyJsonPatch(
+    before,
+    patch.filter((operation) => operation.op !== "test" || operation.value !== null),
+  );
+}
+
+/** The edited fields with the way to them: new parents whole, and list items by their names. */
+function fragment(before: unknown, after: unknown, at: Path, edits: Edit[]): unknown {
+  if (before === undefined || edits.some(({ path }) => sameValue(path, at))) return after;
+  const changed = (step: string | number): boolean => !sameValue(child(before, step), child(after, step));
+  const below = (step: string | number): unknown =>
+    fragment(child(before, step), child(after, step), [...at, step], edits);
+  if (Array.isArray(after)) {
+    return [...after.keys()]
+      .filter(changed)
+      .map((index) => ({ ...identityOf(child(before, index)), ...(below(index) as Tree) }));
+  }
+  return Object.fromEntries(
+    keysOfBoth(after as Tree, before as Tree)
+      .filter(changed)
+      .map((key) => [key, below(key) ?? null]),
+  );
+}
+
+function edit(document: Tree, edits: Edit[]): Tree {
+  return edits.reduce((result, { path, value }) => withValue(result, path, value) as Tree, document);
+}
+
+/** A `kubectl patch` of a custom resource that touches only these edits. */
+export function patchObject(
+  cluster: Cluster,
+  owner: Owner,
+  edits: Edit[],
+  present: Tree = { spec: owner.object?.spec ?? {} },
+): ObjectPatch {
+  const schema = schemaOf(definitionOf(cluster, owner), owner.apiVersion);
+  const wanted = withRequired(schema, present, edit(present, edits)) as Tree;
+  const commandFor = (patch: Tree | JsonPatch): string =>
+    shellLine(
+      "kubectl",
+      "patch",
+      ...kubectlName(cluster, owner),
+      "--type",
+      Array.isArray(patch) ? "json" : "merge",
+      "-p",
+      JSON.stringify(patch),
+    );
+  const patch = patchFor(present, wanted, edits);
+  const reversed = edits.map(({ path }) => ({ path, value: valueAt(present, path) }));
+  const canUndo =
+    owner.object && edits.every(({ feeds }) => feeds) && reversed.every(({ value }) => value !== UNREADABLE);
+  const caution = Array.isArray(patch)
+    ? "# Merge this into the list. Its other items, and this item's other fields, stay.\n"
+    : "";
+  return {
+    patch,
+    command: commandFor(patch),
+    undo: canUndo ? commandFor(patchFor(wanted, edit(wanted, reversed), edits)) : undefined,
+    yaml: caution + printYaml(fragment(present, wanted, [], edits)),
+    before: present,
+    after: applied(present, JSON.stringify(patch)),
+  };
+}

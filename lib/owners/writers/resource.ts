@@ -1,0 +1,40 @@
+import { yamlDiff } from "@/lib/edits/diff";
+import type { Tree } from "@/lib/edits/tree";
+import type { Change } from "@/lib/edits/writing";
+import type { Cluster } from "@/lib/model/cluster";
+import { produced, withPresentValues } from "../layout/plan";
+import type { Owner } from "../lineage";
+import { changedPaths, type Route } from "../routes/route";
+import { type ObjectPatch, patchObject } from "./object-patch";
+import { type OwnerWriting, targetOf } from "./owner-writing";
+
+export function routePatch(cluster: Cluster, owner: Owner, { edits }: Route): ObjectPatch {
+  return patchObject(
+    cluster,
+    owner,
+    edits,
+    owner.object ? undefined : (withPresentValues({ spec: {} }, edits) as Tree),
+  );
+}
+
+/** A patch of a custom resource: an operator's, or a manager's that holds values. */
+export function resourceWriting(cluster: Cluster, owner: Owner, route: Route, change: Change): OwnerWriting {
+  const { command, undo, yaml, before, after } = routePatch(cluster, owner, route);
+  const { basis, notes } = route;
+  const diff = yamlDiff(before, after, `${owner.name}.yaml`);
+  return {
+    writing: {
+      format: "patch",
+      target: targetOf(owner),
+      paths: changedPaths(route),
+      yaml,
+      command,
+      undo,
+      diff,
+      basis,
+      lasts: true,
+      notes,
+    },
+    produces: produced(change, route.edits, after),
+  };
+}
