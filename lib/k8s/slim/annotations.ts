@@ -24,6 +24,7 @@ const NAMES = new Set([
   "meta.helm.sh/release-namespace",
   "helm.sh/hook",
   "argocd.argoproj.io/tracking-id",
+  "config.kubernetes.io/origin",
   "kustomize.toolkit.fluxcd.io/reconcile",
   "kustomize.toolkit.fluxcd.io/ssa",
   "helm.toolkit.fluxcd.io/driftDetection",
@@ -54,6 +55,7 @@ const NAMES = new Set([
   "openshift.io/node-selector",
   "kubernetes.io/limit-ranger",
   "kubernetes.io/config.mirror",
+  "kubectl.kubernetes.io/default-container",
 ]);
 
 const PREFIXES = [

@@ -1,0 +1,39 @@
+import { judge } from "@/lib/engine/judge";
+import { conditionMessage } from "@/lib/engine/scheduler-message";
+import { podCondition } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { fillCluster } from "./cluster-of";
+import { demoObjects } from "./demo/cluster";
+import type { Source, SourceStatus } from "./source";
+
+/** The pod with the message that a scheduler would have left on it. */
+function withSchedulerMessage(cluster: Cluster, pod: Pod): Pod {
+  const scheduled = podCondition(pod, "PodScheduled");
+  if (pod.spec.nodeName || scheduled?.reason !== "Unschedulable") return pod;
+  const message = conditionMessage(judge(cluster, pod));
+  const conditions = pod.status?.conditions?.map((each) => (each === scheduled ? { ...each, message } : each));
+  return { ...pod, status: { ...pod.status, conditions } };
+}
+
+export class DemoSource implements Source {
+  private asOf: string | undefined;
+
+  status(): SourceStatus {
+    return { type: "demo", name: "prod-eu", state: this.asOf ? "ready" : "loading", asOf: this.asOf, warnings: [] };
+  }
+
+  async start(cluster: Cluster, changed: () => void): Promise<void> {
+    const now = new Date();
+    fillCluster(cluster, demoObjects(now));
+    for (const pod of cluster.pendingPods().map((each) => withSchedulerMessage(cluster, each))) cluster.put(pod);
+    this.asOf = now.toISOString();
+    changed();
+  }
+
+  async fetch(): Promise<boolean> {
+    return false;
+  }
+
+  stop(): void {}
+}

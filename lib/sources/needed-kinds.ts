@@ -1,0 +1,67 @@
+import { type BuiltInKind, isBuiltInKind, kindKey } from "@/lib/k8s/kinds";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+
+/** Kinds that one sort of answer rests on. */
+export interface Need {
+  kinds: BuiltInKind[];
+  /** Follows "so". */
+  consequence: string;
+  /** Whether the kinds matter to any of these Pending pods. */
+  arises(pending: Pod[], cluster: Cluster): boolean;
+}
+
+function selectsNamespaces({ spec: { affinity } }: Pod): boolean {
+  return [affinity?.podAffinity, affinity?.podAntiAffinity].some((rules) =>
+    rules?.requiredDuringSchedulingIgnoredDuringExecution?.some((term) => term.namespaceSelector),
+  );
+}
+
+function lacksOwner({ metadata }: Pick<Pod, "metadata">, cluster: Cluster, depth = 0): boolean {
+  const reference = metadata.ownerReferences?.find(({ controller }) => controller);
+  const kind = reference && kindKey(reference);
+  if (!reference || !kind || !isBuiltInKind(kind) || kind === "Node" || depth > 3) return false;
+  const owner = cluster.get(kind, reference.name, metadata.namespace);
+  return owner ? lacksOwner(owner, cluster, depth + 1) : cluster.gap(kind, metadata.namespace) !== undefined;
+}
+
+export const NEEDS: readonly Need[] = [
+  { kinds: ["Node"], consequence: "where a pod fits is unknown", arises: () => true },
+  { kinds: ["Pod"], consequence: "free room, host ports and pod affinity are unknown", arises: () => true },
+  {
+    kinds: [
+      "PersistentVolumeClaim",
+      "PersistentVolume",
+      "StorageClass",
+      "CSINode",
+      "CSIDriver",
+      "CSIStorageCapacity",
+      "VolumeAttachment",
+    ],
+    consequence: "volume checks that need them are unknown",
+    arises: (pending) => pending.some((pod) => pod.spec.volumes),
+  },
+  {
+    kinds: ["ResourceClaim", "ResourceClaimTemplate", "DeviceClass", "ResourceSlice"],
+    consequence: "device checks are unknown",
+    arises: (pending) => pending.some(({ spec }) => spec.resourceClaims?.length),
+  },
+  {
+    kinds: ["Namespace"],
+    consequence: "affinity that selects namespaces is unknown",
+    arises: (pending) => pending.some(selectsNamespaces),
+  },
+  {
+    kinds: ["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicationController"],
+    consequence: "fixes may not reach the workload that owns a pod",
+    arises: (pending, cluster) => pending.some((pod) => lacksOwner(pod, cluster)),
+  },
+  {
+    kinds: ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"],
+    consequence: "why pods were never created may be unknown",
+    arises: (_, cluster) =>
+      cluster
+        .list("ReplicaSet")
+        .some(({ status }) => status?.conditions?.some(({ type }) => type === "ReplicaFailure")),
+  },
+];

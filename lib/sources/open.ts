@@ -1,0 +1,57 @@
+import { withCatalogues } from "./catalogues";
+import { DemoSource } from "./demo-source";
+import { type Input, inputsAt, type UploadedFile, uploadedInputs } from "./files/inputs";
+import { noObjectsIn } from "./files/load";
+import { type FileOptions, FileSource } from "./files/source";
+import { joinSources } from "./joined-source";
+import { contextNames, type KubeconfigOptions } from "./live/kubeconfig";
+import { type LiveOptions, LiveSource } from "./live/source";
+import type { Source } from "./source";
+
+export interface SourceOptions extends LiveOptions, FileOptions {
+  from?: string[];
+  demo?: boolean;
+  catalogue?: string[];
+  /** What `--from -` reads, in place of the process's own standard input. */
+  stdin?: AsyncIterable<Uint8Array>;
+}
+
+async function inputsOf(paths: readonly string[], { stdin }: SourceOptions): Promise<Input[]> {
+  const found = await Promise.all(
+    [...new Set(paths)].map((from) => inputsAt(from, stdin).then((at) => ({ from, at }))),
+  );
+  const bare = found.find(({ at }) => at.length === 0);
+  if (bare) throw noObjectsIn(bare.from);
+  return found.flatMap(({ at }) => at);
+}
+
+function chooseSource(options: SourceOptions): Source {
+  const { demo, from = [], context } = options;
+  if (demo) return new DemoSource();
+  if (from.length === 0) return new LiveSource(options);
+  const files = new FileSource(from, () => inputsOf(from, options), options);
+  return context === undefined ? files : joinSources(files, new LiveSource(options));
+}
+
+/** Nothing is read until `start`, which is also where a bad option is refused. */
+export function openSource(options: SourceOptions): Source {
+  const source = chooseSource(options);
+  return options.catalogue?.length ? withCatalogues(source, options.catalogue) : source;
+}
+
+export function uploadedSource(files: readonly UploadedFile[], options: FileOptions = {}): Source {
+  const inputs = async (): Promise<Input[]> => {
+    const found = uploadedInputs(files);
+    if (found.length === 0) throw noObjectsIn("The upload");
+    return found;
+  };
+  return new FileSource(
+    files.map(({ name }) => name),
+    inputs,
+    options,
+  );
+}
+
+export function listContexts(options: KubeconfigOptions): string[] {
+  return contextNames(options);
+}

@@ -1,0 +1,159 @@
+import { apiGroup, kindKey } from "@/lib/k8s/kinds";
+import { isQuantity } from "@/lib/k8s/quantity";
+import { isRecord, type RawObject } from "@/lib/k8s/slim/readers";
+import type { KubeObject } from "@/lib/k8s/types/meta";
+import type { Coverage } from "@/lib/model/coverage";
+import { listedKinds } from "../cluster-of";
+import { DeviceNames } from "./device-names";
+import type { SnapshotHeader } from "./format";
+import { Pseudonyms } from "./pseudonyms";
+import { isPublicDomain, MESSAGE_WORDS } from "./public-names";
+
+/** Fields whose text is one of Kubernetes' own words, a time or an amount. Any other text counts as a name. */
+const KEPT_FIELD =
+  /^(?:operator|effect|type|status|reason|phase|protocol|whenUnsatisfiable|accessModes|scopes|scopeName|resource|resize|maxSurge|maxUnavailable|minAvailable|capacity|maximumVolumeSize|kubeletVersion|operatingSystem|architecture|version|\w+(?:Policy|Mode|Timestamp|Time))$/;
+const RESOURCE_LIST =
+  /^(?:requests|limits|allocatable|capacity|hard|used|overhead|podFixed|min|max|default|defaultRequest|maxLimitRequestRatio|allocatedResources|resources)$/;
+const LABEL_MAP = /^(?:labels|matchLabels|nodeSelector|selector|disruptedPods)$/;
+const TELLING_REASON = /^(?:Unschedulable|SchedulingGated|FailedScheduling|FailedCreate)$/;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+const NAME_IN_TEXT = /[\p{L}\d](?:[\p{L}\d_./-]*[\p{L}\d])?/gu;
+const LONGEST_LABEL = 63;
+
+function mapEntries(record: RawObject, map: (key: string, value: unknown) => [string, unknown]): RawObject {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => map(key, value)));
+}
+
+function isTextMap(record: RawObject): boolean {
+  return Object.values(record).every((value) => typeof value === "string");
+}
+
+class Anonymizer {
+  readonly names = new Pseudonyms();
+  private readonly devices: DeviceNames;
+
+  constructor(objects: readonly KubeObject[]) {
+    this.devices = new DeviceNames(objects, this.names);
+  }
+
+  object(object: KubeObject): KubeObject {
+    const isDevice = apiGroup(object.apiVersion) === "resource.k8s.io";
+    return this.record({ ...object }, "", isDevice) as unknown as KubeObject;
+  }
+
+  private record(record: RawObject, field: string, isDevice: boolean): RawObject {
+    const { names, devices } = this;
+    if (field === "annotations") return mapEntries(record, (key, value) => [key, this.annotation(key, String(value))]);
+    if (field === "data") return { status: this.autoscalerStatus(String(record.status ?? "")) };
+    if (isDevice && field === "capacity") return mapEntries(record, (key, value) => [devices.attribute(key), value]);
+    if (isDevice && field === "attributes") {
+      return mapEntries(record, (key, value) => [devices.attribute(key), this.value(value, "", {}, true)]);
+    }
+    if (RESOURCE_LIST.test(field) && isTextMap(record))
+      return mapEntries(record, (key, size) => [this.resource(key), size]);
+    if (LABEL_MAP.test(field) && isTextMap(record)) {
+      return mapEntries(record, (key, value) => [names.rename(key), this.labelValue(String(value))]);
+    }
+    return mapEntries(record, (key, value) => [key, this.value(value, key, record, isDevice)]);
+  }
+
+  private value(value: unknown, field: string, parent: RawObject, isDevice: boolean): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.value(item, field, parent, isDevice));
+    if (isRecord(value)) return this.record(value, field, isDevice);
+    if (typeof value !== "string" || KEPT_FIELD.test(field)) return value;
+    return (isDevice ? this.deviceText(value, field) : undefined) ?? this.text(value, field, parent);
+  }
+
+  private deviceText(value: string, field: string): string | undefined {
+    if (field === "expression") return this.devices.expression(value);
+    if (field.endsWith("Attribute")) return this.devices.attribute(value);
+    return field === "driver" || field === "string" ? this.devices.text(value) : undefined;
+  }
+
+  private text(value: string, field: string, parent: RawObject): string | undefined {
+    switch (field) {
+      case "apiVersion":
+      case "kind":
+        return this.typeName(value, apiGroup(String(parent.apiVersion ?? "")));
+      case "message":
+        return TELLING_REASON.test(String(parent.reason)) ? this.message(value) : undefined;
+      case "providerID":
+        return /^\w+:\/\//.exec(value)?.[0];
+      case "image":
+        return this.names.everyWord(value);
+      case "values":
+        return parent.key === "metadata.name" ? this.names.rename(value) : this.labelValue(value);
+      default:
+        return field === "uid" && UUID.test(value) ? value : this.names.rename(value);
+    }
+  }
+
+  /** A company's own operator gives its name away by its group and kind. */
+  private typeName(value: string, group: string): string {
+    if (!group.includes(".") || isPublicDomain(group)) return value;
+    return value.replace(/^[^/]+/, (name) => this.names.everyWord(name));
+  }
+
+  /** A value that outgrew the limit on labels would no longer parse in a selector. */
+  private labelValue(value: string): string {
+    const renamed = this.names.rename(value);
+    if (value.length > LONGEST_LABEL || !/^\w[\w.-]*[-_.][\w.-]*\w$/.test(value)) return renamed;
+    const asOneWord = this.names.whole(value);
+    return renamed.length > LONGEST_LABEL ? asOneWord : renamed;
+  }
+
+  private resource(key: string): string {
+    const [, className, suffix] =
+      /^(.+)(\.(?:storageclass\.storage|deviceclass\.resource)\.k8s\.io\/.+)$/.exec(key) ?? [];
+    if (className) return this.names.rename(className) + suffix;
+    return key.replace(/(?<=^(?:requests\.|limits\.)?)(?!requests\.|limits\.|count\/).+\/.+$/, (name) =>
+      this.names.rename(name),
+    );
+  }
+
+  private annotation(key: string, value: string): string | undefined {
+    if (/last-updated$/.test(key) || (/autoscaler|openshift/.test(key) && isQuantity(value))) return value;
+    if (/tolerations|limit-ranger|origin$/i.test(key)) return undefined;
+    return value.replace(NAME_IN_TEXT, (name) => this.names.rename(name));
+  }
+
+  private message(text: string): string {
+    const isKept = (word: string): boolean => MESSAGE_WORDS.has(word) || /^\d+\/\d+$/.test(word) || isQuantity(word);
+    return text.replace(NAME_IN_TEXT, (word) => (isKept(word) ? word : this.names.rename(word)));
+  }
+
+  private autoscalerStatus(text: string): string {
+    return text
+      .replace(/^( *)(?:errorM|m)essage:.*\n?(?:\1 +.*\n?|\n)*/gm, "")
+      .replace(/(?<=^[ -]*name:).*/gim, (name) => name.replace(NAME_IN_TEXT, (part) => this.names.rename(part)));
+  }
+}
+
+/**
+ * The same cluster under other names. Custom owners, their definitions, Helm releases and catalogues are left out:
+ * no verdict rests on them, and their free-form fields cannot be told from names.
+ */
+export function anonymize(header: SnapshotHeader, all: readonly KubeObject[]): [SnapshotHeader, Iterable<KubeObject>] {
+  const kinds = new Set(listedKinds());
+  const objects = all.filter((object) => kinds.has(kindKey(object)));
+  const anonymizer = new Anonymizer(objects);
+  const rename = (name: string): string => anonymizer.names.rename(name);
+  const renamed = (seen: Coverage): Coverage =>
+    seen === "all" ? seen : { ...seen, namespaces: seen.namespaces?.map(rename) };
+  const renameHeader = (): SnapshotHeader => ({
+    ...header,
+    source: undefined,
+    anonymized: true,
+    poolLabel: header.poolLabel && rename(header.poolLabel),
+    coverage: Object.fromEntries(
+      Object.entries(header.coverage).flatMap(([kind, seen]) => (kinds.has(kind) ? [[kind, renamed(seen)]] : [])),
+    ),
+  });
+  renameHeader();
+  for (const object of objects) anonymizer.object(object);
+  anonymizer.names.settle();
+  function* renameObjects(): Generator<KubeObject> {
+    for (const object of objects) yield anonymizer.object(object);
+  }
+  return [renameHeader(), renameObjects()];
+}

@@ -1,0 +1,51 @@
+import type { KindKey } from "@/lib/k8s/kinds";
+import type { KubeObject } from "@/lib/k8s/types/meta";
+import type { Cluster } from "@/lib/model/cluster";
+import { listedKinds } from "../cluster-of";
+import { anonymize } from "./anonymize";
+import { SNAPSHOT_TYPE, SNAPSHOT_VERSION, type SnapshotHeader } from "./format";
+
+export interface SaveOptions {
+  anonymize?: boolean;
+  /** When the data was current. */
+  takenAt?: string;
+  /** The context or the files that it came from. */
+  source?: string;
+}
+
+const CHUNK_SIZE = 2 ** 16;
+
+function* chunksOf(header: SnapshotHeader, objects: Iterable<KubeObject>): Generator<string> {
+  const fields = JSON.stringify({ ...SNAPSHOT_TYPE, version: SNAPSHOT_VERSION, ...header });
+  let chunk = `${fields.slice(0, -1)},"items":[`;
+  let separator = "\n";
+  for (const object of objects) {
+    chunk += separator + JSON.stringify(object);
+    separator = ",\n";
+    if (chunk.length < CHUNK_SIZE) continue;
+    yield chunk;
+    chunk = "";
+  }
+  yield `${chunk}\n]}\n`;
+}
+
+function coverageOf(cluster: Cluster, kinds: KindKey[]): SnapshotHeader["coverage"] {
+  return Object.fromEntries(kinds.flatMap((kind) => [cluster.coverage(kind) ?? []].flat().map((seen) => [kind, seen])));
+}
+
+/**
+ * A snapshot's text in pieces, since it may be longer than a string can be.
+ * It is of the cluster as it is at this call, however it changes while the pieces are taken.
+ */
+export function saveSnapshot(cluster: Cluster, options: SaveOptions = {}): Iterable<string> {
+  const kinds = [...new Set([...listedKinds(), ...cluster.kinds(), ...cluster.gaps().map(({ kind }) => kind)])];
+  const objects = kinds.flatMap((kind): KubeObject[] => cluster.list(kind));
+  const header: SnapshotHeader = {
+    takenAt: options.takenAt,
+    source: options.source,
+    kubeVersion: cluster.version.text,
+    poolLabel: cluster.options.poolLabel,
+    coverage: coverageOf(cluster, kinds),
+  };
+  return options.anonymize ? chunksOf(...anonymize(header, objects)) : chunksOf(header, objects);
+}

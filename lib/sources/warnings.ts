@@ -1,0 +1,121 @@
+import { printYaml } from "@/lib/edits/yaml";
+import { groupBy, unique } from "@/lib/k8s/collections";
+import { apiGroup, BUILT_IN_KINDS, isBuiltInKind, type KindKey, kindKey } from "@/lib/k8s/kinds";
+import { RELEASE_DIGEST } from "@/lib/k8s/slim/helm-release";
+import { NODE_GROUP_KINDS } from "@/lib/k8s/slim/node-groups";
+import { AUTOSCALER_STATUS } from "@/lib/k8s/slim/records";
+import type { Cluster } from "@/lib/model/cluster";
+import type { Gap, GapCause } from "@/lib/model/coverage";
+import { NEEDS } from "./needed-kinds";
+
+interface Resource {
+  group: string;
+  plural: string;
+  isListed: boolean;
+}
+
+const inWords = new Intl.ListFormat("en-GB");
+const MOST_NAMESPACES = 6;
+
+function resourceOf({ kind, detail }: Gap): Resource {
+  const listed = isBuiltInKind(kind) ? BUILT_IN_KINDS[kind] : NODE_GROUP_KINDS.find((type) => kindKey(type) === kind);
+  if (listed) return { group: apiGroup(listed.apiVersion), plural: listed.plural, isListed: true };
+  const [plural = "", ...group] = (detail ?? kind).split(".");
+  return { group: group.join("."), plural, isListed: false };
+}
+
+function plurals(gaps: Gap[]): string[] {
+  return unique(gaps.map((gap) => resourceOf(gap).plural));
+}
+
+function namespacesRead(cluster: Cluster, kind: KindKey): readonly string[] {
+  const coverage = cluster.coverage(kind);
+  return (coverage !== "all" && coverage?.namespaces) || [];
+}
+
+function describeGaps(cluster: Cluster, gaps: [Gap, ...Gap[]]): string {
+  const [{ cause, kind, detail }] = gaps;
+  const what = inWords.format(plurals(gaps));
+  const read = namespacesRead(cluster, kind);
+  const where = read.length > MOST_NAMESPACES ? `${read.length} namespaces` : inWords.format(read);
+  const sentences: Record<GapCause, string> = {
+    forbidden: `You may not list ${what}${where && ` outside ${where}`}`,
+    absent: `The files hold no ${what}`,
+    partial: where ? `The files hold ${what} for ${where} only` : `The files may hold only some ${what}`,
+    failed: `Reading ${what} failed (${detail})`,
+  };
+  return sentences[cause];
+}
+
+/** Only the gaps that bear on these Pending pods, with the needs that they leave unmet. */
+function gapsThatMatter(cluster: Cluster): { gaps: Gap[]; consequence: string }[] {
+  const pending = cluster.pendingPods();
+  const matters = ({ kind }: Gap): boolean =>
+    kind === "Pod" || pending.length === 0 || pending.some(({ metadata }) => cluster.gap(kind, metadata.namespace));
+  return NEEDS.flatMap(({ kinds, consequence, arises }) => {
+    const gaps = kinds.flatMap((kind) => cluster.gap(kind) ?? []).filter(matters);
+    return gaps.length > 0 && arises(pending, cluster) ? { gaps, consequence } : [];
+  });
+}
+
+/** Built-in kinds only: one kind that the server lacks would make kubectl print nothing at all. */
+function fetchAdvice(gaps: Gap[]): string[] {
+  const missing = gaps.filter(({ cause }) => cause === "absent" || cause === "partial");
+  if (missing.length === 0) return [];
+  return [
+    `Fetch what is missing with \`kubectl get ${plurals(missing).join()} -A -o json > more.json\`, and add \`--from more.json\`. If kubectl reported no error, add \`--complete\` too, so that a kind with no objects counts as empty.`,
+  ];
+}
+
+/** Gaps that no verdict rests on, but that the user should know of, since they come from a refusal or a fault. */
+function otherWarnings(cluster: Cluster, told: Gap[]): string[] {
+  const rest = cluster.gaps().filter(({ kind }) => !told.some((gap) => gap.kind === kind));
+  const refused = rest.filter(({ cause, kind }) => cause === "forbidden" && namespacesRead(cluster, kind).length === 0);
+  const owners = refused.filter((gap) => !resourceOf(gap).isListed);
+  const listed = refused.filter((gap) => resourceOf(gap).isListed && gap.kind !== "ConfigMap");
+  const failed = rest.filter(({ cause }) => cause === "failed");
+  const sentences: [Gap[], (what: string) => string][] = [
+    [listed, (what) => `You may not list ${what}, so any answer that needs them is unknown.`],
+    [owners, (what) => `You may not read ${what}, so a fix may not be written for the outermost owner.`],
+    [failed, (what) => `Reading ${what} failed, so any answer that needs them is unknown.`],
+  ];
+  return sentences.flatMap(([gaps, say]) => (gaps.length > 0 ? say(inWords.format(plurals(gaps))) : []));
+}
+
+/** What could not be read, what that leaves unknown, and how to get it. */
+export function coverageWarnings(cluster: Cluster): string[] {
+  const unmet = gapsThatMatter(cluster);
+  const told = unmet.flatMap(({ gaps }) => gaps);
+  const sentences = unmet.flatMap(({ gaps, consequence }) => {
+    const alike = groupBy(gaps, ({ cause, kind }) => `${cause} ${namespacesRead(cluster, kind)}`);
+    return [...alike.values()].map((group) => `${describeGaps(cluster, group as [Gap])}, so ${consequence}.`);
+  });
+  return [...sentences, ...otherWarnings(cluster, told), ...fetchAdvice(told)];
+}
+
+function rulesFor(gaps: Gap[]): object[] {
+  const resources = gaps.filter(({ kind }) => kind !== "ConfigMap").map(resourceOf);
+  const rules: object[] = [...groupBy(resources, ({ group, isListed }) => `${group} ${isListed}`).values()].map(
+    (same) => ({
+      apiGroups: unique(same.map(({ group }) => group)),
+      resources: same.map(({ plural }) => plural).sort(),
+      verbs: same[0]?.isListed ? ["list", "watch"] : ["get"],
+    }),
+  );
+  if (resources.length === gaps.length) return rules;
+  const status = { resources: ["configmaps"], resourceNames: [AUTOSCALER_STATUS.name] };
+  return [...rules, { apiGroups: [""], ...status, verbs: ["list", "watch"] }];
+}
+
+/** The smallest ClusterRole that would let podfit read what it was refused, as YAML. It never includes Secrets. */
+export function missingRole(cluster: Cluster): string | undefined {
+  const refused = cluster.gaps().filter(({ cause, kind }) => cause === "forbidden" && kind !== RELEASE_DIGEST);
+  if (refused.length === 0) return undefined;
+  const role = {
+    apiVersion: "rbac.authorization.k8s.io/v1",
+    kind: "ClusterRole",
+    metadata: { name: "podfit-reader" },
+    rules: rulesFor(refused),
+  };
+  return `# Bind it with: kubectl create clusterrolebinding podfit-reader --clusterrole=podfit-reader --user=NAME\n${printYaml(role)}`;
+}
