@@ -1,4 +1,4 @@
-import type { FilterName } from "@/lib/engine/filters/filter";
+import type { FilterName } from "@/lib/engine/filter";
 import type { Finding, Judgement } from "@/lib/engine/judge";
 import { maxBy, unique } from "@/lib/k8s/collections";
 import { isFinished } from "@/lib/k8s/pods";
@@ -16,9 +16,9 @@ import { taintKind } from "@/lib/model/taint-kinds";
 /** `pool` is the pool to pin it to. */
 export type Misplacement =
   /** It tolerates the taint that reserves `pool`, but nothing holds it there. `elsewhere` are the other pools open to it. */
-  | { code: "runs-elsewhere" | "could-run-elsewhere"; pool: string; taint: Taint; elsewhere: string[] }
+  | { code: "runs-elsewhere" | "could-run-elsewhere"; pool: Pool; taint: Taint; elsewhere: string[] }
   /** Its node or its neighbours have changed since it was placed. */
-  | { code: "no-longer-passes"; pool: string; findings: Finding[] };
+  | { code: "no-longer-passes"; pool: Pool; findings: Finding[] };
 
 interface Reserved {
   pool: Pool;
@@ -97,7 +97,7 @@ function unpinned({ cluster, pod, feasible }: Judgement, node: NodeState): Mispl
   const elsewhere = unique(outside.map((each) => cluster.poolOf(each).name));
   return {
     code: home ? "could-run-elsewhere" : "runs-elsewhere",
-    pool: reserved.pool.name,
+    pool: reserved.pool,
     taint: reserved.taint,
     elsewhere,
   };
@@ -111,7 +111,7 @@ function drifted(judgement: Judgement, node: NodeState): Misplacement | undefine
   const own = cluster.poolOf(node);
   const refuge = feasible.find((each) => cluster.poolOf(each) === own) ?? feasible[0] ?? node;
   const findings = judgement.findings([node]).filter(({ filter }) => isLasting(filter));
-  return { code: "no-longer-passes", pool: cluster.poolOf(refuge).name, findings };
+  return { code: "no-longer-passes", pool: cluster.poolOf(refuge), findings };
 }
 
 /** Why a bound pod is, or may end up, where it was not meant to run. `judgement` is of the pod lifted off its node. */

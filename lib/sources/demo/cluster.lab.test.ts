@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Lab, startLab } from "@/lab/lab";
 import type { Pod } from "@/lab/pod";
 import { demoObjects } from "./cluster";
+import { NODES } from "./pools";
 
 let lab: Lab;
 let pods: Pod[];
@@ -37,6 +38,6 @@ test("one Pending pod can get in by preemption", async () => {
 
 test("no node is overcommitted", async () => {
   const percentages = [...(await lab.kubectl("describe", "nodes")).matchAll(/^ {2}(?:cpu|memory) +\S+ \((\d+)%\)/gm)];
-  expect(percentages).toHaveLength(50);
+  expect(percentages).toHaveLength(2 * NODES.length);
   expect(Math.max(...percentages.map(([, percent]) => Number(percent)))).toBeLessThan(100);
 });

@@ -29,7 +29,7 @@ interface Pool {
   taint?: { key: string; value: string };
 }
 
-export type PoolName = "system" | "general" | "memory" | "gpu" | "spot" | "payments";
+export type PoolName = "system" | "general" | "memory" | "gpu" | "spot" | "payments" | "tools";
 
 // Zone c has only tainted nodes, which is the root of two of the problems.
 const POOLS: Record<PoolName, Pool> = {
@@ -58,6 +58,7 @@ const POOLS: Record<PoolName, Pool> = {
     labels: { compliance: "pci" },
     taint: { key: "dedicated", value: "payments" },
   },
+  tools: { nodes: { a: ["m6i.xlarge"], b: ["m6i.xlarge"] }, taint: { key: "dedicated", value: "tools" } },
 };
 
 interface DemoNode {
