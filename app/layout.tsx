@@ -11,6 +11,7 @@ export const dynamic = "force-dynamic";
 export const metadata: Metadata = {
   title: { default: "podfit", template: "%s · podfit" },
   description: "Why won't my pod run there, and what do I change?",
+  icons: "/icon.svg",
 };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {

@@ -1,7 +1,7 @@
-import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { subjectOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
+import { admit } from "@/lib/simulate/admission";
 import { samplePod } from "@/lib/simulate/controller-pods";
 import type { QueryContext } from "../query";
 import { casesOf } from "./cases";
@@ -30,8 +30,8 @@ export function findEntry(cluster: Cluster, id: string): Entry | undefined {
 
 /** The pods of a workload with nothing wrong, or the one that it would make. */
 export function calmSubjects(cluster: Cluster, { running, workload }: Entry): Subject[] {
-  if (running.length > 0) return running.map((pod: Pod) => ({ state: "running", pod, workload }));
-  return workload ? [{ state: "proposed", pod: samplePod(cluster, workload), workload }] : [];
+  if (running.length > 0) return running.map((pod) => ({ state: "running", pod, workload }));
+  return workload ? [{ state: "proposed", pod: admit(cluster, samplePod(cluster, workload)).pod, workload }] : [];
 }
 
 export function findRow({ cluster }: QueryContext, rowId: string): Row | undefined {

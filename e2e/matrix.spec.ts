@@ -1,0 +1,169 @@
+import type { Page } from "@playwright/test";
+import { explanation, matrixCell, matrixRow, settled } from "./support/dashboard";
+import { clipboardText, expectAccessible } from "./support/page-checks";
+import { expect, test } from "./support/test";
+
+async function open(page: Page, address = "/") {
+  await page.goto(address);
+  await settled(page);
+}
+
+const cursor = (page: Page) => page.locator("[data-cursor]");
+const heading = (page: Page) => explanation(page).getByRole("heading", { level: 2 });
+
+test("the first screen says what is wrong, and one click copies a fix", async ({ page }) => {
+  await open(page);
+  const summary = page.getByRole("region", { name: "Summary" });
+  await expect(summary.getByRole("heading")).toHaveText(/^\d+ workloads are waiting$/);
+  for (const state of ["no node fits", "never created", "bound, not starting"])
+    await expect(summary).toContainText(state);
+  const first = page.getByRole("row", { selected: true });
+  await expect(first).toHaveAttribute("aria-rowindex", "2");
+  await expect(first).toContainText("Who must act");
+  await expect(heading(page)).toContainText(await first.locator("p[title] strong").innerText());
+  await expectAccessible(page);
+
+  await summary.getByRole("button", { name: /^Copy/ }).first().click();
+  await expect(summary).toContainText("Copied");
+  expect(await clipboardText(page)).not.toBe("");
+});
+
+test("cells tell their states apart in words", async ({ page }) => {
+  await open(page, "/?ns=analytics");
+  await expect(await matrixCell(page, "query-worker", "memory")).toHaveAccessibleName(
+    /^Full now: memory\. 2 pods running here\. Meant for this pool$/i,
+  );
+  await expect(await matrixCell(page, "query-worker", "gpu")).toHaveAccessibleName(/^Never as written/);
+  await expect(await matrixCell(page, "nightly-export", "batch")).toHaveText("Scale-up");
+  await expect(page.getByRole("columnheader", { name: /^batch/ })).toHaveAccessibleName(/0 nodes.*can grow/);
+});
+
+test("the selection is in the address, and Back undoes it", async ({ page }) => {
+  await open(page, "/?q=embedder");
+  await (await matrixCell(page, "embedder", "gpu")).click();
+  await expect(page).toHaveURL(/row=Deployment%2Fml%2Fembedder&column=gpu/);
+  await page.reload();
+  await expect(await matrixCell(page, "embedder", "gpu")).toHaveAttribute("aria-selected", "true");
+  await expect(explanation(page)).toContainText("nvidia.com/gpu=present:NoSchedule");
+
+  await page.getByRole("columnheader", { name: /^spot/ }).click();
+  await expect(page.getByRole("region", { name: "Pool", exact: true })).toContainText("spot=true:NoSchedule");
+  await page.goBack();
+  await expect(heading(page)).toContainText("embedder");
+});
+
+test("the keyboard alone searches, moves, opens and closes", async ({ page }) => {
+  await open(page);
+  await page.keyboard.press("/");
+  await page.keyboard.type("analytics");
+  await expect(page.getByRole("rowheader")).toHaveCount(3);
+  await settled(page);
+  const grid = page.getByRole("grid");
+  while (!(await grid.evaluate((element) => element === document.activeElement))) await page.keyboard.press("Tab");
+
+  for (const key of ["Control+Home", "ArrowDown", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await expect(grid).toHaveAttribute("aria-activedescendant", (await cursor(page).getAttribute("id")) ?? "");
+  await page.keyboard.press("Enter");
+  await expect(cursor(page)).toHaveAttribute("aria-selected", "true");
+  await expect(page).toHaveURL(/row=.*analytics.*column=/);
+
+  await page.getByRole("button", { name: "Close the panel" }).focus();
+  await page.keyboard.press("Escape");
+  await expect(explanation(page)).toHaveCount(0);
+  await expect(grid).toBeFocused();
+
+  for (const key of ["ArrowUp", "ArrowUp", "End", "Enter"]) await page.keyboard.press(key);
+  await expect(page).toHaveURL(/q=analytics&column=batch$/);
+});
+
+test("causes, states, namespaces and pools filter the rows", async ({ page }) => {
+  await open(page);
+  await page.getByRole("button", { name: /never created/ }).click();
+  await expect(matrixRow(page, "preview")).toContainText("Never created");
+  await expect(page.getByRole("grid")).not.toContainText("No node fits");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+
+  await page.getByRole("button", { name: /^All \d+ causes/ }).click();
+  await page
+    .getByRole("list", { name: "Causes" })
+    .getByRole("button", { name: /suggester/ })
+    .click();
+  await expect(page.getByRole("rowheader")).toHaveText([/suggester/]);
+  await expect(heading(page)).toContainText("suggester");
+  await page.getByRole("button", { name: "Clear", exact: true }).click();
+
+  await page.getByRole("button", { name: /^Filter/ }).click();
+  await page.getByRole("combobox", { name: "Namespace" }).selectOption("ml");
+  await expect(page.getByRole("rowheader")).toHaveText([/embedder/, /fine-tune/]);
+  await page.getByRole("combobox", { name: "Meant for, or running on" }).selectOption("payments");
+  await expect(page.getByRole("heading", { name: "No workload here matches" })).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("Misplaced and All show running pods, and the columns regroup", async ({ page }) => {
+  await open(page);
+  await page.getByRole("radio", { name: /^Misplaced/ }).click();
+  await expect(await matrixCell(page, "ledger", "general")).toHaveAccessibleName(/2 pods running here/);
+  await expect(await matrixCell(page, "ledger", "payments")).toHaveAccessibleName(/^Fits 3 of 3 nodes.*Meant for/);
+  await settled(page);
+  await expectAccessible(page);
+
+  await page.getByRole("radio", { name: /^All/ }).click();
+  await page.getByRole("combobox", { name: "Columns" }).selectOption({ label: "By zone" });
+  await expect(page.getByRole("columnheader")).toHaveText([/Workload/, /eu-west-1a/, /eu-west-1b/, /eu-west-1c/]);
+  await page.getByRole("grid").press("Control+End");
+  await expect(cursor(page)).toBeInViewport();
+  await expect(page.getByRole("columnheader").last()).toBeInViewport();
+  await settled(page);
+  await expectAccessible(page);
+});
+
+test("a phone gets a list, and the explanation as a sheet", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await open(page);
+  await expect(page.getByRole("grid")).toHaveCount(0);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await expectAccessible(page);
+
+  const item = page.getByRole("list", { name: "Workloads" }).getByRole("button", { name: /^embedder/ });
+  await item.click();
+  await expect(explanation(page)).toBeFocused();
+  await settled(page);
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Close the panel" }).click();
+  await expect(item).toBeFocused();
+});
+
+test("the tour is offered once, and blocks nothing", async ({ page }) => {
+  await open(page);
+  await page.getByRole("button", { name: /Take the tour/ }).click();
+  const tour = page.getByRole("dialog", { name: "Tour" });
+  await page.keyboard.press("Enter");
+  await expect(tour).toContainText("2 of 5");
+  await expectAccessible(page);
+  await page.getByRole("columnheader", { name: /^gpu/ }).click();
+  await expect(page).toHaveURL(/column=gpu/);
+  await tour.getByRole("button", { name: "Close" }).click();
+  await open(page);
+  await expect(page.getByRole("button", { name: "Tour", exact: true })).toBeVisible();
+});
+
+test("a chosen theme beats the system's, and lasts", async ({ page }) => {
+  await page.emulateMedia({ colorScheme: "light" });
+  await open(page);
+  await page.getByRole("button", { name: "Theme" }).click();
+  await expectAccessible(page);
+  await page.getByRole("menuitem", { name: "Dark" }).click();
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(17, 18, 21)");
+});
+
+test("an address that names nothing gets a way out", async ({ page, expectedErrors }) => {
+  expectedErrors.push(/status of 4\d\d/);
+  await page.goto("/?whatif=nonsense");
+  await page.getByRole("button", { name: "Start over" }).click();
+  await expect(page.getByRole("grid")).toBeVisible();
+  await page.goto("/no-such-page");
+  await expect(page.getByRole("heading", { name: "No such page" })).toBeVisible();
+  await expectAccessible(page);
+});

@@ -1,0 +1,149 @@
+import fs from "node:fs";
+import type { Page } from "@playwright/test";
+import { namespace } from "@/lib/sources/demo/builders";
+import { nodesOf, poolObjects } from "@/lib/sources/demo/pools";
+import { deployment } from "@/lib/sources/demo/workloads";
+import { dumpFile, matrixCell, matrixRow, settled } from "./support/dashboard";
+import { expectAccessible } from "./support/page-checks";
+import { expect, test } from "./support/test";
+
+const now = new Date();
+const NODES = poolObjects(now).filter(({ kind }) => kind === "Node");
+const HEALTHY = [...NODES, namespace("shop"), ...deployment(now, "shop/web", { on: nodesOf("general", 0, 1) })];
+const STUCK = deployment(now, "shop/giant", { requests: { cpu: "500" }, pending: 1 });
+const MESSAGE = "0/3 nodes are available: 3 Insufficient cpu.";
+
+function paste(page: Page, text: string) {
+  return page.evaluate((pasted) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", pasted);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+}
+
+async function drop(page: Page, name: string, text: string) {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([file.text], file.name));
+      return transfer;
+    },
+    { name, text },
+  );
+  await page.dispatchEvent("main", "dragover", { dataTransfer });
+  await expect(page.getByText("Drop to open")).toBeVisible();
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+test("with no cluster, the page offers files and the demo", async ({ page, serve }) => {
+  await page.goto((await serve([])).url);
+  await expect(page.getByRole("main")).toContainText("kubeconfig");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Open the demo" }).click();
+  await expect(page.getByRole("grid")).toBeVisible();
+
+  await page.getByRole("button", { name: /^Cluster:/ }).click();
+  const choosing = page.waitForEvent("filechooser");
+  await page.getByRole("menuitem", { name: /Open a dump/ }).click();
+  await (await choosing).setFiles(dumpFile("mine.json", [...HEALTHY, ...STUCK]));
+  await expect(page.getByRole("rowheader")).toHaveText([/giant/]);
+  await expect(page.getByRole("banner")).toContainText("mine.json");
+});
+
+test("a healthy cluster shows how full its pools are", async ({ page, serve }) => {
+  await page.goto((await serve(["--complete", "--from", dumpFile("healthy.json", HEALTHY)])).url);
+  await expect(page.getByRole("heading", { name: "Nothing is waiting" })).toBeVisible();
+  const pool = page.getByRole("button", { name: /^general 9 nodes · 2 pods/ });
+  await expect(pool).toContainText(/CPU\d+%/);
+  await expectAccessible(page);
+  await pool.click();
+  await expect(page.getByRole("region", { name: "Pool", exact: true })).toContainText("general");
+});
+
+test("nodes without pods are not called healthy", async ({ page, serve }) => {
+  await page.goto((await serve(["--from", dumpFile("nodes.json", NODES)])).url);
+  await expect(page.getByRole("heading", { name: "Nothing found in what could be read" })).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("a Kubernetes newer than podfit knows is pointed out", async ({ page, serve }) => {
+  await page.goto((await serve(["--demo", "--kube-version", "1.99.0"])).url);
+  await expect(page.getByRole("main")).toContainText(/1\.99.*newer|newer.*1\.99/);
+});
+
+test("dropped and pasted things open, and a broken file loses nothing", async ({ page, serve, expectedErrors }) => {
+  expectedErrors.push(/status of 4\d\d/);
+  await page.goto(`${(await serve(["--demo"])).url}/?ns=ml`);
+  await settled(page);
+  await drop(page, "broken.json", '{"apiVersion": "v1", "items": [');
+  await expect(page.getByRole("alert").filter({ hasText: "broken.json" })).toBeVisible();
+  await expect(matrixRow(page, "embedder")).toBeVisible();
+  await expectAccessible(page);
+
+  await drop(page, "dump.json", JSON.stringify({ apiVersion: "v1", kind: "List", items: [...HEALTHY, ...STUCK] }));
+  await expect(matrixRow(page, "giant")).toBeVisible();
+  await paste(page, JSON.stringify(deployment(now, "shop/pasted", { pending: 1 })[2]));
+  await expect(matrixRow(page, "pasted")).toContainText("Cannot tell");
+  await paste(page, MESSAGE);
+  await expect(page).toHaveURL(/\/decode$/);
+  await expect(page.getByRole("textbox")).toHaveValue(MESSAGE);
+});
+
+test("a snapshot is saved with its names, or without", async ({ page }) => {
+  await page.goto("/");
+  await settled(page);
+  for (const [item, keepsNames] of [
+    [/^Save a snapshot/, true],
+    [/anonymised/, false],
+  ] as const) {
+    await page.getByRole("button", { name: "Save a snapshot" }).click();
+    const saving = page.waitForEvent("download");
+    await page.getByRole("menuitem", { name: item }).click();
+    expect(fs.readFileSync(await (await saving).path(), "utf8").includes("query-worker")).toBe(keepsNames);
+  }
+});
+
+test("when the server stops, the matrix stays and is marked stale", async ({ page, serve, expectedErrors }) => {
+  expectedErrors.push(/ERR_/);
+  const server = await serve(["--demo"]);
+  await page.goto(server.url);
+  await settled(page);
+  await server.stop();
+  await expect(page.getByRole("banner")).toContainText("Stale");
+  await expect(page.getByRole("main")).toContainText("Updates have stopped");
+  await expect(page.getByRole("rowheader").first()).toContainText("No node fits");
+  await expectAccessible(page);
+});
+
+test.describe("on a real cluster", () => {
+  test.use({ labOptions: { extraUsers: ["narrow"] } });
+
+  test("a narrow role is told what to ask for, and contexts switch", async ({ page, lab, serve, expectedErrors }) => {
+    expectedErrors.push(/status of 4\d\d/);
+    await lab.create([
+      ...NODES,
+      namespace("shop"),
+      deployment(now, "shop/giant", { requests: { cpu: "2" }, pending: 1, pod: { schedulerName: "none" } })[0],
+    ]);
+    await lab.run(`
+      kubectl create clusterrole nodes --verb=get,list,watch --resource=nodes
+      kubectl create clusterrolebinding nodes --clusterrole=nodes --user=narrow
+      kubectl create rolebinding view -n shop --clusterrole=view --user=narrow`);
+    await lab.settle();
+    const kubeconfig = lab.kubeconfigFor("narrow", "shop");
+    await lab.kubectl("config", "set-context", "broken", "--cluster=missing", `--kubeconfig=${kubeconfig}`);
+    await page.goto((await serve(["--kubeconfig", kubeconfig])).url);
+
+    await expect(await matrixCell(page, "giant", "general")).toHaveText("Unknown");
+    await page.getByRole("button", { name: "The role to ask for" }).click();
+    await expect(page.getByRole("dialog")).toContainText("kind: ClusterRole");
+    await settled(page);
+    await expectAccessible(page);
+    await page.keyboard.press("Escape");
+
+    await page.getByRole("button", { name: /^Cluster:/ }).click();
+    await page.getByRole("menuitem", { name: "broken" }).click();
+    await expect(page.getByRole("alert").filter({ hasText: "broken" })).toBeVisible();
+    await expectAccessible(page);
+  });
+});
