@@ -1,4 +1,11 @@
-import { isEmptyTerm, isParsable, labelValue, matchesValue, requiredNodeAffinity } from "@/lib/k8s/selectors";
+import {
+  isEmptyTerm,
+  isParsable,
+  labelValue,
+  matchesValue,
+  requiredNodeAffinity,
+  selectsNode,
+} from "@/lib/k8s/selectors";
 import type { NodeSelectorTerm } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { NodeState } from "@/lib/model/node-state";
@@ -14,10 +21,12 @@ export const nodeAffinity: Filter = {
   prepare({ spec }, cluster) {
     const terms = requiredNodeAffinity(spec)?.nodeSelectorTerms;
     if (!terms && !spec.nodeSelector) return undefined;
-    const selected = nodesSelectedBy(cluster, spec);
     const only = terms && namedNodes(terms);
+    const selected = only ? undefined : nodesSelectedBy(cluster, spec);
+    const accepts = (node: NodeState): boolean =>
+      selected ? selected[node.index] === 1 : only?.has(node.name) === true && selectsNode(spec, node);
     return {
-      test: (node) => (selected[node.index] ? "pass" : MISMATCH),
+      test: (node) => (accepts(node) ? "pass" : MISMATCH),
       explain: (nodes) => [...explainSelector(spec, nodes), ...(terms ? explainTerms(terms, nodes) : [])],
       only,
       rejection: only?.size === 0 ? "pod affinity terms conflict" : undefined,

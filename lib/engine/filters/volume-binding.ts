@@ -22,9 +22,9 @@ import {
   planBinding,
   publishesCapacity,
   type WaitingClaim,
-  waitingClaim,
+  waitingClaims,
 } from "../volumes/late-binding";
-import { awaitsNode, type PodClaim, podClaims } from "../volumes/pod-claims";
+import { type PodClaim, podClaims } from "../volumes/pod-claims";
 import { unusableClaims } from "../volumes/unusable-claims";
 
 type BoundFailure = ReasonOf<"volume-missing" | "volume-affinity">;
@@ -36,9 +36,7 @@ export const volumeBinding: Filter = {
     const claims = podClaims(cluster, pod);
     if (claims.length === 0) return undefined;
     const bound = claims.filter(({ claim }) => claim && isBound(claim) && claim.status?.phase !== "Lost");
-    const waiting = claims.flatMap((use) =>
-      use.claim && use.storageClass && awaitsNode(use) ? waitingClaim(cluster, use.claim, use.storageClass) : [],
-    );
+    const waiting = waitingClaims(cluster, claims);
     const unusable = unusableClaims(pod, claims);
     const unbindable = (node: NodeState): BindingFailure[] =>
       waiting.length === 0 || cluster.gap("PersistentVolume") ? [] : planBinding(cluster, waiting, node).failures;

@@ -6,17 +6,22 @@ import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from "@/li
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import type { ReasonOf } from "../reasons";
+import { awaitsNode, type PodClaim } from "./pod-claims";
 
 export type BindingFailure = ReasonOf<"claim-selected-node" | "no-volume-to-bind" | "no-storage-capacity">;
 
-/** A claim that waits for its pod's node, and the volumes that could serve it on some node. */
-export interface WaitingClaim {
-  claim: PersistentVolumeClaim;
-  storageClass: StorageClass;
+/** The existing volumes that could serve a claim on some node. */
+interface SuitableVolumes {
   /** A volume that names this claim is the only one that it will take. */
   reserved?: PersistentVolume;
   /** Smallest first. */
   available: PersistentVolume[];
+}
+
+/** A claim that waits for its pod's node. */
+export interface WaitingClaim extends SuitableVolumes {
+  claim: PersistentVolumeClaim;
+  storageClass: StorageClass;
 }
 
 export interface BindingPlan {
@@ -55,14 +60,20 @@ function isOnOffer(volume: PersistentVolume, { spec: { selector, accessModes = [
   );
 }
 
-export function waitingClaim(cluster: Cluster, claim: PersistentVolumeClaim, storageClass: StorageClass): WaitingClaim {
+export function suitableVolumes(cluster: Cluster, claim: PersistentVolumeClaim): SuitableVolumes {
   const suitable = cluster.list("PersistentVolume").filter((volume) => couldHold(volume, claim));
   return {
-    claim,
-    storageClass,
     reserved: suitable.find((volume) => isReservedFor(volume, claim)),
     available: suitable.filter((volume) => isOnOffer(volume, claim)).sort((a, b) => volumeSize(a) - volumeSize(b)),
   };
+}
+
+export function waitingClaims(cluster: Cluster, claims: PodClaim[]): WaitingClaim[] {
+  return claims
+    .filter(awaitsNode)
+    .flatMap(({ claim, storageClass }) =>
+      claim && storageClass ? { claim, storageClass, ...suitableVolumes(cluster, claim) } : [],
+    );
 }
 
 export function canProvision({ provisioner }: StorageClass): boolean {
@@ -73,7 +84,7 @@ export function publishesCapacity(cluster: Cluster, { provisioner }: StorageClas
   return cluster.get("CSIDriver", provisioner)?.spec?.storageCapacity === true;
 }
 
-function allowedTopology({ allowedTopologies }: StorageClass): NodeSelector | undefined {
+export function allowedTopology({ allowedTopologies }: StorageClass): NodeSelector | undefined {
   if (!allowedTopologies?.length) return undefined;
   const nodeSelectorTerms = allowedTopologies.map(({ matchLabelExpressions = [] }) => ({
     matchExpressions: matchLabelExpressions.map(({ key, values }) => ({ key, operator: "In", values })),

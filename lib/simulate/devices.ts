@@ -1,0 +1,51 @@
+import { allocate } from "@/lib/engine/devices/allocator";
+import { deviceClaims } from "@/lib/engine/devices/device-claims";
+import { inventoryOf } from "@/lib/engine/devices/inventory";
+import { groupBy } from "@/lib/k8s/collections";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import type { ResourceClaim } from "@/lib/k8s/types/device";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+
+/** Creates the device claims that the pod takes from templates, and returns the pod with their names. */
+export function createDeviceClaims(cluster: Cluster, pod: Pod): Pod {
+  const namespace = namespaceOf(pod);
+  const known = pod.status?.resourceClaimStatuses ?? [];
+  const made = (pod.spec.resourceClaims ?? []).flatMap(({ name, resourceClaimTemplateName }) => {
+    if (!resourceClaimTemplateName || known.some((status) => status.name === name)) return [];
+    const template = cluster.get("ResourceClaimTemplate", resourceClaimTemplateName, namespace);
+    if (!template) return [];
+    const metadata = { name: `${pod.metadata.name}-${name}`, namespace };
+    const claim: ResourceClaim = {
+      apiVersion: template.apiVersion,
+      kind: "ResourceClaim",
+      metadata,
+      spec: template.spec.spec,
+    };
+    cluster.put(claim);
+    return { name, resourceClaimName: metadata.name };
+  });
+  return made.length > 0 ? { ...pod, status: { ...pod.status, resourceClaimStatuses: [...known, ...made] } } : pod;
+}
+
+/** Takes the devices that the pod's open claims get on this node. */
+export function allocateDevices(cluster: Cluster, pod: Pod, node: NodeState): void {
+  if (!pod.spec.resourceClaims) return;
+  const allocation = allocate(deviceClaims(cluster, pod).open, inventoryOf(cluster, node));
+  if (allocation.result !== "allocated") return;
+  const nodeSelector = {
+    nodeSelectorTerms: [{ matchFields: [{ key: "metadata.name", operator: "In", values: [node.name] }] }],
+  };
+  for (const [claim, picks] of groupBy(allocation.picks, (pick) => pick.claim)) {
+    const results = picks.map(({ alternative: { path, adminAccess }, offer: { driver, pool, device } }) => ({
+      request: path,
+      driver,
+      pool,
+      device: device.name,
+      adminAccess,
+    }));
+    const allocated: ResourceClaim = { ...claim, status: { allocation: { devices: { results }, nodeSelector } } };
+    cluster.put(allocated);
+  }
+}

@@ -1,0 +1,110 @@
+import { isPending } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import type { Gap } from "@/lib/model/coverage";
+import type { NodeState } from "@/lib/model/node-state";
+import type { Refusal } from "../admission";
+import { createPod, deletePod } from "../lifecycle";
+import { place } from "../place";
+import type { Revision } from "../revision";
+
+export interface Stuck {
+  pod: Pod;
+  /** Empty if the pod was created, and found no node. */
+  refusals: Refusal[];
+}
+
+export interface Failure extends Stuck {
+  unknown: boolean;
+}
+
+export interface Rollout {
+  replicas: number;
+  /** The replicas that end up on a node, those that were there already included. */
+  placed: { pod: Pod; node: NodeState }[];
+  /** The first pod that could not be created or placed. */
+  stuck?: Stuck;
+  /** The stuck pod might fit a node that could not be judged, or a pod's RuntimeClass was not read. */
+  unknown: boolean;
+  /** Kinds that admission reads and podfit could not, so that it may add or refuse more. */
+  gaps: Gap[];
+  /** The workload's own running pods that are replaced. */
+  restarted: Pod[];
+  /** Pods that are preempted. */
+  evicted: Pod[];
+  /** Stuck pods that the controller does not replace by itself. The play goes on as if they were deleted. */
+  mustDelete: Pod[];
+  /** Another order of placement gives another number of replicas. */
+  orderDependent: boolean;
+}
+
+export function isAvailable(pod: Pod): boolean {
+  return Boolean(pod.spec.nodeName) && !isPending(pod);
+}
+
+/** The moves that a controller and the scheduler can make, and the record of them. */
+export class Stage {
+  readonly rollout: Rollout = {
+    replicas: 0,
+    placed: [],
+    unknown: false,
+    gaps: [],
+    restarted: [],
+    evicted: [],
+    mustDelete: [],
+    orderDependent: false,
+  };
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly revision: Revision,
+    /** The workload's pods at the start, less those that have finished or are leaving. */
+    readonly existing: Pod[],
+    readonly contrary: boolean,
+  ) {}
+
+  exists(pod: Pod): boolean {
+    return this.cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
+  }
+
+  /** Counts a pod that stays where it is. */
+  keep(pod: Pod): void {
+    const node = this.cluster.node(pod.spec.nodeName ?? "");
+    if (node) this.rollout.placed.push({ pod, node });
+  }
+
+  retire(pod: Pod): void {
+    if (isAvailable(pod)) this.rollout.restarted.push(pod);
+    deletePod(this.cluster, pod);
+  }
+
+  deleteByHand(pod: Pod): void {
+    this.rollout.mustDelete.push(pod);
+    deletePod(this.cluster, pod);
+  }
+
+  /** Creates and schedules a pod. If that fails, it says how, and leaves it to the controller to give up or retry. */
+  start(manifest: Pod): Failure | undefined {
+    const { pod, refusals, gaps } = createPod(this.cluster, manifest);
+    const { rollout } = this;
+    rollout.gaps.push(...gaps.filter((gap) => !rollout.gaps.some(({ kind }) => kind === gap.kind)));
+    rollout.unknown ||= gaps.some(({ kind }) => kind === "RuntimeClass");
+    return refusals.length > 0 ? { pod, refusals, unknown: false } : this.schedule(pod);
+  }
+
+  schedule(pending: Pod): Failure | undefined {
+    const { pod, node, evicted, unknown } = place(this.cluster, pending, { preempt: true, contrary: this.contrary });
+    if (!node) return { pod, refusals: [], unknown };
+    this.rollout.placed.push({ pod, node });
+    this.rollout.evicted.push(...evicted);
+    return undefined;
+  }
+
+  /** Records a failure as final, and says whether there was none. */
+  succeeds(failure: Failure | undefined): boolean {
+    if (!failure) return true;
+    this.rollout.stuck ??= { pod: failure.pod, refusals: failure.refusals };
+    this.rollout.unknown ||= failure.unknown;
+    return false;
+  }
+}

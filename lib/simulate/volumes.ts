@@ -1,0 +1,106 @@
+import {
+  allowedTopology,
+  canProvision,
+  planBinding,
+  suitableVolumes,
+  type WaitingClaim,
+  waitingClaims,
+} from "@/lib/engine/volumes/late-binding";
+import { podClaims } from "@/lib/engine/volumes/pod-claims";
+import { BIND_COMPLETED, isDefaultClass, storageClassOf, waitsForConsumer } from "@/lib/k8s/claims";
+import { maxBy } from "@/lib/k8s/collections";
+import { ZONE_LABEL } from "@/lib/k8s/selectors";
+import type { NodeSelector } from "@/lib/k8s/types/meta";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+
+/** No class has this name, so a claim that needs the default is unknown while classes were not read. */
+const UNREAD_DEFAULT = "(default)";
+
+function defaultClassName(cluster: Cluster): string | undefined {
+  const defaults = cluster.list("StorageClass").filter(isDefaultClass);
+  const newest = maxBy(defaults, ({ metadata }) => Date.parse(metadata.creationTimestamp ?? "") || 0);
+  return newest?.metadata.name ?? (cluster.gap("StorageClass") ? UNREAD_DEFAULT : undefined);
+}
+
+/** A new claim that names no class gets the default one. */
+export function admitClaim(cluster: Cluster, claim: PersistentVolumeClaim): PersistentVolumeClaim {
+  if (claim.spec.storageClassName !== undefined || storageClassOf(claim)) return claim;
+  return { ...claim, spec: { ...claim.spec, storageClassName: defaultClassName(cluster) } };
+}
+
+function bind(cluster: Cluster, claim: PersistentVolumeClaim, volume: PersistentVolume): void {
+  const { name, namespace, annotations } = claim.metadata;
+  const status = { phase: "Bound" };
+  const boundVolume: PersistentVolume = { ...volume, spec: { ...volume.spec, claimRef: { name, namespace } }, status };
+  const boundClaim: PersistentVolumeClaim = {
+    ...claim,
+    metadata: { ...claim.metadata, annotations: { ...annotations, [BIND_COMPLETED]: "yes" } },
+    spec: { ...claim.spec, volumeName: volume.metadata.name },
+    status,
+  };
+  cluster.put(boundVolume);
+  cluster.put(boundClaim);
+}
+
+function provisioned(
+  claim: PersistentVolumeClaim,
+  storageClass: StorageClass,
+  required?: NodeSelector,
+): PersistentVolume {
+  const name = `pvc-${claim.metadata.namespace}-${claim.metadata.name}`;
+  return {
+    apiVersion: "v1",
+    kind: "PersistentVolume",
+    metadata: { name },
+    spec: {
+      storageClassName: storageClass.metadata.name,
+      capacity: claim.spec.resources?.requests,
+      csi: { driver: storageClass.provisioner, volumeHandle: name },
+      nodeAffinity: required && { required },
+    },
+  };
+}
+
+/** Creates a claim, and binds it at once if the volume controller would. */
+export function createClaim(cluster: Cluster, manifest: PersistentVolumeClaim): void {
+  const claim = admitClaim(cluster, manifest);
+  const storageClass = cluster.get("StorageClass", storageClassOf(claim));
+  cluster.put(claim);
+  const { volumeName } = claim.spec;
+  const { reserved, available } = suitableVolumes(cluster, claim);
+  const waits = waitsForConsumer(storageClass);
+  const existing = volumeName
+    ? cluster.get("PersistentVolume", volumeName)
+    : (reserved ?? (waits ? undefined : available[0]));
+  if (existing) bind(cluster, claim, existing);
+  else if (!volumeName && !waits && storageClass && canProvision(storageClass)) {
+    bind(cluster, claim, provisioned(claim, storageClass, allowedTopology(storageClass)));
+  }
+}
+
+/** A new disk stays where its driver's topology puts it, which is usually the node's zone. */
+function homeOf(cluster: Cluster, { claim, storageClass }: WaitingClaim, node: NodeState): NodeSelector | undefined {
+  const driver = cluster.get("CSINode", node.name)?.spec.drivers?.find(({ name }) => name === storageClass.provisioner);
+  const keys = driver?.topologyKeys ?? (claim.spec.accessModes?.includes("ReadWriteMany") ? [] : [ZONE_LABEL]);
+  const matchExpressions = keys.flatMap((key) => {
+    const value = node.labels[key];
+    return value === undefined ? [] : { key, operator: "In", values: [value] };
+  });
+  return matchExpressions.length > 0 ? { nodeSelectorTerms: [{ matchExpressions }] } : undefined;
+}
+
+/** Gives each claim that waited for a node its volume there. */
+export function bindWaitingClaims(cluster: Cluster, pod: Pod, node: NodeState): void {
+  const waiting = waitingClaims(cluster, podClaims(cluster, pod));
+  const { volumes } = planBinding(cluster, waiting, node);
+  for (const each of waiting) {
+    bind(
+      cluster,
+      each.claim,
+      volumes.get(each.claim) ?? provisioned(each.claim, each.storageClass, homeOf(cluster, each, node)),
+    );
+  }
+}
