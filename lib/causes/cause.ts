@@ -83,6 +83,16 @@ export interface Closed {
   reasons: Reason[];
 }
 
+/** A claim's volume can be reached only from nodes whose label `key` has one of `values`. */
+export interface VolumeTie {
+  claim: string;
+  key: string;
+  values: string[];
+}
+
+/** Why the best of a class's existing volumes cannot be bound to a claim. */
+export type VolumeObstacle = "elsewhere" | "mismatch" | "released" | "too-small" | "taken";
+
 export type SelectionCause =
   | { code: "near-miss"; misses: NearMiss[] }
   /** No node at all meets these. `offered` lists the values that nodes have for the first one's key. */
@@ -97,6 +107,8 @@ export type SelectionCause =
   | { code: "cordoned"; scope: Scope }
   /** The taint is a symptom: the nodes are unwell, starting or leaving. */
   | { code: "nodes-unwell"; scope: Scope; taint: Taint; detail?: string; agent?: Agent }
+  /** Pools that the pod may also use, each with the main reason why it cannot. */
+  | { code: "other-pools"; pools: { pool: string; reason: Reason }[] }
   | { code: "no-nodes" };
 
 export type RoomCause =
@@ -142,8 +154,8 @@ export type StorageCause =
       deselected: boolean;
     }
   /** The nodes that the volume allows exist, and the other causes are about them. */
-  | { code: "volume-confines"; claim: string; key: string; values: string[] }
-  | { code: "volumes-apart"; claims: { claim: string; key: string; values: string[] }[] }
+  | ({ code: "volume-confines" } & VolumeTie)
+  | { code: "volumes-apart"; claims: VolumeTie[] }
   /** `classes` are all that exist. `meant` is the one that a missing class's name resembles. */
   | {
       code: "claim-unbound";
@@ -154,8 +166,8 @@ export type StorageCause =
       /** The provisioner's last word. */
       event?: string;
     }
-  | { code: "volume"; scope?: Scope; reason: VolumeReason; holders: Holder[]; detail?: string }
-  | { code: "devices"; scope?: Scope; reason: DeviceReason };
+  | { code: "volume"; scope: Scope; reason: VolumeReason; holders: Holder[]; obstacle?: VolumeObstacle }
+  | { code: "devices"; scope: Scope; reason: DeviceReason };
 
 export type GrowthCause = {
   code: "scale-up" | "pool-at-limit" | "scale-up-failing" | "pool-empty";
@@ -165,6 +177,8 @@ export type GrowthCause = {
 
 export type CreationCause =
   | { code: "refused"; refusal: Refusal }
+  /** Pods are missing, and nothing says why. */
+  | { code: "no-pods" }
   /** A refusal that only the controller's report shows. `name` is that of the account, webhook or policy. */
   | {
       code: "create-failed";
@@ -194,10 +208,12 @@ export type StartCause =
 export type QueueCause =
   | { code: "gated"; gates: string[] }
   /** `alive`: it has placed other pods, or reported on this one. */
-  | { code: "other-scheduler"; scheduler: string; alive: boolean; meant?: string }
+  | { code: "other-scheduler"; scheduler: string; alive: boolean; meant?: string; message?: string }
   | { code: "being-deleted" }
-  /** The scheduler has evicted, or is evicting, `leaving` to make room. */
-  | { code: "preempting"; node: string; leaving: Pod[] }
+  /** Its template has been put right since, but the controller does not replace a pod that never started. */
+  | { code: "outdated-pod"; workload: Workload }
+  /** `begun`: the scheduler has chosen the node already, and `leaving` are shutting down. */
+  | { code: "preempting"; node: string; leaving: Pod[]; begun: boolean }
   | { code: "awaiting-volume"; claims: string[]; node?: string; provisioner?: string; event?: string }
   | { code: "scheduler-disagrees"; pools: string[]; nodes: number; message: string }
   | { code: "fits"; pools: string[]; nodes: number };

@@ -1,0 +1,67 @@
+import type { Judgement } from "@/lib/engine/judge";
+import { blockageOf, type Detector } from "./blockage";
+import type { Cause } from "./cause";
+import { affinity } from "./detectors/affinity";
+import { antiAffinity } from "./detectors/anti-affinity";
+import { claims } from "./detectors/claims";
+import { devices } from "./detectors/devices";
+import { emptyPool, growth } from "./detectors/growth";
+import { nodeHealth } from "./detectors/node-health";
+import { otherPools } from "./detectors/other-pools";
+import { ports } from "./detectors/ports";
+import { room } from "./detectors/room";
+import { selection } from "./detectors/selection";
+import { spread } from "./detectors/spread";
+import { taints } from "./detectors/taints";
+import { topologyKeys } from "./detectors/topology-keys";
+import { volumeReach } from "./detectors/volume-reach";
+import { intendedPool } from "./intended-pool";
+import { asMeant, nearMisses } from "./near-miss";
+import { asksTooLittle } from "./near-misses/resources";
+
+/** In the order in which their causes are told: what never changes by itself comes before what may. */
+const DETECTORS: Detector[] = [
+  selection,
+  claims,
+  volumeReach,
+  taints,
+  devices,
+  topologyKeys,
+  affinity,
+  ports,
+  antiAffinity,
+  spread,
+  nodeHealth,
+  room,
+];
+
+function onIntendedPool(judgement: Judgement): Cause[] {
+  const pool = intendedPool(judgement);
+  if (!pool) return [{ code: "no-nodes" }];
+  const blockage = blockageOf(judgement, pool);
+  const found = DETECTORS.flatMap((detect) => detect(blockage));
+  const causes = found.toSorted((a, b) => Number(a.code === "volume-confines") - Number(b.code === "volume-confines"));
+  return [...causes, ...otherPools(blockage, causes)];
+}
+
+/** What a new node would cure, or what stands in its way, goes before what is wrong with the nodes that exist. */
+function withGrowth(judgement: Judgement): Cause[] {
+  const { cluster } = judgement;
+  const selectsNoNode = judgement.rejectedBy("NodeAffinity").length === cluster.nodes.length;
+  const grows = growth(judgement, intendedPool(judgement)?.name);
+  const newPool = selectsNoNode ? (grows ?? emptyPool(judgement)) : undefined;
+  if (newPool) return [newPool];
+  const causes = onIntendedPool(judgement);
+  return grows ? [grows, ...causes] : causes;
+}
+
+/** Why no node takes the pod: its near misses, and then whatever would still block it once they were corrected. */
+export function blockers(judgement: Judgement): Cause[] {
+  const misses = nearMisses(judgement).filter((miss) => miss.type !== "name" || miss.field === "claimName");
+  if (misses.length === 0) return withGrowth(judgement);
+  const nearMiss: Cause = { code: "near-miss", misses };
+  if (misses.every(asksTooLittle)) return [...withGrowth(judgement), nearMiss];
+  const meant = asMeant(judgement);
+  const remaining = meant.verdict === "blocked" ? withGrowth(meant) : [];
+  return [nearMiss, ...remaining.filter(({ code }) => code !== "other-pools")];
+}

@@ -1,0 +1,31 @@
+import { maxBy } from "@/lib/k8s/collections";
+import type { Blockage } from "../blockage";
+import type { Cause } from "../cause";
+import { isOpenTo } from "../intended-pool";
+import { poolFindings } from "../survey";
+import { withinReach } from "../volume-ties";
+
+/** Causes that invite the question "and why not another pool?". */
+const LOCAL: Cause["code"][] = [
+  "full",
+  "pod-slots",
+  "cordoned",
+  "nodes-unwell",
+  "anti-affinity",
+  "repelled",
+  "port-taken",
+];
+
+export function otherPools({ cluster, judgement, pool }: Blockage, causes: Cause[]): Cause[] {
+  const isLocal = (cause: Cause): boolean =>
+    LOCAL.includes(cause.code) || (cause.code === "too-big" && !cause.anywhere);
+  if (!causes.every(isLocal)) return [];
+  const pools = cluster.pools.flatMap((other) => {
+    if (other === pool || !isOpenTo(judgement, other)) return [];
+    if (other.nodes.every((node) => judgement.fails(node, "NodeAffinity"))) return [];
+    const findings = poolFindings(judgement, other).filter(({ filter }) => filter !== "NodeAffinity");
+    const main = maxBy(findings, ({ nodes }) => nodes.length);
+    return main && withinReach(other.nodes, findings).length > 0 ? [{ pool: other.name, reason: main.reason }] : [];
+  });
+  return pools.length > 0 ? [{ code: "other-pools", pools }] : [];
+}

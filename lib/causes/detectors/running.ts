@@ -1,0 +1,37 @@
+import type { Judgement } from "@/lib/engine/judge";
+import { isFinished } from "@/lib/k8s/pods";
+import type { Subject } from "@/lib/model/subject";
+import type { Cause } from "../cause";
+import { misplacement } from "../misplaced";
+import { poolNames } from "../node-facts";
+
+const REJECTIONS =
+  /^(OutOf.*|NodeAffinity|NodePorts|NodeName|UnexpectedAdmissionError|TopologyAffinityError|SMTAlignmentError|PodOSNotSupported|PodOSSelectorNodeLabelDoesNotMatch|SysctlForbidden|AppArmor|VolumeAttachmentLimitExceeded)$/;
+
+export function finished({ pod }: Subject): Cause | undefined {
+  if (!isFinished(pod)) return undefined;
+  const { phase = "", reason = "", message } = pod.status ?? {};
+  const node = pod.spec.nodeName;
+  return node && REJECTIONS.test(reason)
+    ? { code: "kubelet-rejected", node, reason, message }
+    : { code: "finished", phase, node };
+}
+
+/** Where a pod runs, where else it could, and whether that is where it was meant to. */
+export function running(subject: Subject, judgement: Judgement): [Cause, ...Cause[]] {
+  const { cluster, feasible, verdict } = judgement;
+  const node = subject.pod.spec.nodeName ?? "";
+  const state = cluster.node(node);
+  const pool = state && cluster.poolOf(state).name;
+  const where: Cause = {
+    code: "running",
+    node,
+    pool,
+    pools: poolNames(cluster, feasible),
+    unknown: verdict === "unknown",
+  };
+  const misplaced = pool === undefined ? undefined : misplacement(subject, judgement);
+  return pool !== undefined && misplaced
+    ? [{ code: "misplaced", node, pool, misplacement: misplaced }, where]
+    : [where];
+}

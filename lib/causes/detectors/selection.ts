@@ -1,0 +1,50 @@
+import type { NodeRequirement } from "@/lib/engine/reasons";
+import { groupBy, maxBy } from "@/lib/k8s/collections";
+import { HOSTNAME_LABEL, isParsable } from "@/lib/k8s/selectors";
+import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+import { controllerRef } from "@/lib/model/ownership";
+import type { Detector } from "../blockage";
+import { nodeRequirements } from "../near-misses/labels";
+import { labelValues, nodesMeeting, poolNames } from "../node-facts";
+
+function meeting(cluster: Cluster, requirement: NodeRequirement): readonly NodeState[] {
+  return requirement.source === "matchExpressions" && !isParsable(requirement)
+    ? []
+    : nodesMeeting(cluster, requirement);
+}
+
+/** The `nodeSelector`, and the one of the alternative terms that comes closest to being met. */
+function closestAlternative(cluster: Cluster, requirements: NodeRequirement[]): NodeRequirement[] {
+  const always = requirements.filter(({ term }) => !term);
+  const terms = groupBy(
+    requirements.filter(({ term }) => term),
+    ({ term }) => term?.index,
+  );
+  const unmet = (term: NodeRequirement[]): number => term.filter((each) => meeting(cluster, each).length === 0).length;
+  return [...always, ...(maxBy(terms.values(), (term) => -unmet(term)) ?? [])];
+}
+
+function namesNode({ source, key, operator }: NodeRequirement): boolean {
+  return operator === "In" && (source === "matchFields" || key === HOSTNAME_LABEL);
+}
+
+/** Selectors and node affinity that no node of the cluster meets. */
+export const selection: Detector = ({ cluster, pod, findings }) => {
+  if (!findings.some(({ filter }) => filter === "NodeAffinity")) return [];
+  const requirements = closestAlternative(cluster, nodeRequirements(pod.spec));
+  const unmet = requirements.filter((requirement) => meeting(cluster, requirement).length === 0);
+  const [first] = unmet;
+  if (first && namesNode(first)) {
+    const by = controllerRef(pod)?.kind === "DaemonSet" && first.source === "matchFields" ? "daemon-set" : "selector";
+    return [{ code: "node-gone", node: first.values?.join(", ") ?? "", by }];
+  }
+  if (first) return [{ code: "label-nowhere", requirements: unmet, offered: labelValues(cluster, first.key) }];
+  const narrowing = requirements.filter((requirement) => meeting(cluster, requirement).length < cluster.nodes.length);
+  if (narrowing.length < 2) return [{ code: "empty-term" }];
+  const located = narrowing.map((requirement) => ({
+    requirement,
+    pools: poolNames(cluster, meeting(cluster, requirement)),
+  }));
+  return [{ code: "labels-conflict", requirements: located }];
+};

@@ -1,0 +1,36 @@
+import { groupBy } from "@/lib/k8s/collections";
+import { tolerates } from "@/lib/k8s/tolerations";
+import { taintKind } from "@/lib/model/taint-kinds";
+import { type Blockage, type Detector, scopeOf } from "../blockage";
+import type { CauseOf } from "../cause";
+import { poolTraits } from "../node-facts";
+import { withCode } from "../survey";
+
+/** The other pools' taints, when the pod chose no pool and every one of them shuts it out. */
+function otherPools({ cluster, pod, pool, judgement }: Blockage): CauseOf<"untolerated">["others"] {
+  if (judgement.rejectedBy("NodeAffinity").length > 0) return undefined;
+  const others = cluster.pools
+    .filter((other) => other !== pool)
+    .map((other) => ({
+      pool: other.name,
+      taints: poolTraits(cluster, other).taints.filter((taint) => !tolerates(pod.spec.tolerations, taint)),
+    }));
+  return others.length > 0 && others.every(({ taints }) => taints.length > 0) ? others : undefined;
+}
+
+/** Taints that reserve the nodes on purpose. */
+export const taints: Detector = (blockage) => {
+  const found = withCode(blockage.findings, "untolerated-taint").filter(
+    ({ reason }) => taintKind(reason.taint) !== "symptom",
+  );
+  const bySpread = groupBy(found, ({ nodes }) => `${nodes.length} from ${nodes[0]?.name}`);
+  return [...bySpread.values()].map((alike) => {
+    const nodes = alike[0]?.nodes ?? [];
+    return {
+      code: "untolerated",
+      scope: scopeOf(blockage, { nodes }),
+      taints: alike.map(({ reason }) => reason.taint),
+      others: nodes.length === blockage.pool.nodes.length ? otherPools(blockage) : undefined,
+    };
+  });
+};

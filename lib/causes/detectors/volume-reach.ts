@@ -1,0 +1,45 @@
+import type { Finding } from "@/lib/engine/judge";
+import type { Blockage, Detector } from "../blockage";
+import type { Cause, VolumeTie } from "../cause";
+import { nodesMeeting } from "../node-facts";
+import { tieOf } from "../volume-ties";
+
+interface TiedFinding {
+  tie: VolumeTie;
+  finding: Finding;
+}
+
+/** One per claim: a volume often states its zone both as a label and as node affinity. */
+function tiesIn(findings: readonly Finding[]): TiedFinding[] {
+  const byClaim = new Map<string, TiedFinding>();
+  for (const finding of findings) {
+    const tie = tieOf(finding.reason);
+    if (tie && !byClaim.has(tie.claim)) byClaim.set(tie.claim, { tie, finding });
+  }
+  return [...byClaim.values()];
+}
+
+function stranded({ cluster, pool }: Blockage, { tie, finding: { reason } }: TiedFinding): Cause {
+  const nodes = nodesMeeting(cluster, { key: tie.key, operator: "In", values: tie.values });
+  const volume = "volume" in reason ? cluster.get("PersistentVolume", reason.volume) : undefined;
+  const deselected = nodes.some((node) => cluster.poolOf(node) === pool);
+  return { code: "volume-stranded", pool: pool.name, ...tie, volume, nodes, deselected };
+}
+
+function liesApart({ tie: a }: TiedFinding, { tie: b }: TiedFinding): boolean {
+  return a.key === b.key && !a.values.some((value) => b.values.includes(value));
+}
+
+/** Volumes that can be used only in one zone or on one node. */
+export const volumeReach: Detector = (blockage) => {
+  const [confining] = tiesIn(blockage.confinedBy);
+  if (confining) return [{ code: "volume-confines", ...confining.tie }];
+  const ties = tiesIn(blockage.findings);
+  const [first] = ties;
+  if (!first) return [];
+  const whole = ties.find(({ finding }) => finding.nodes.length === blockage.nodes.length);
+  if (whole && !ties.some((other) => liesApart(whole, other))) return [stranded(blockage, whole)];
+  return ties.length > 1
+    ? [{ code: "volumes-apart", claims: ties.map(({ tie }) => tie) }]
+    : [stranded(blockage, first)];
+};

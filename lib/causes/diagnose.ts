@@ -1,0 +1,138 @@
+import type { Judgement } from "@/lib/engine/judge";
+import { isUnknown } from "@/lib/engine/reasons";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import { podsOf } from "@/lib/model/ownership";
+import type { Subject } from "@/lib/model/subject";
+import { type Actor, actorFor } from "./actor";
+import { blockers } from "./blockers";
+import type { Cause } from "./cause";
+import { notCreated } from "./detectors/creation";
+import { notQueued, preempting, stillWaiting } from "./detectors/queue";
+import { outdatedPod, rolloutDeadlock } from "./detectors/rollout";
+import { finished, running } from "./detectors/running";
+import { notStarting } from "./detectors/starting";
+import { schedulerSaid } from "./events";
+import { intendedPool } from "./intended-pool";
+import { nearMisses } from "./near-miss";
+import { distinct, poolFindings } from "./survey";
+
+export type Verdict = Judgement["verdict"];
+
+export interface Diagnosis {
+  subject: Subject;
+  /** Unlike a judgement's, it takes gates, the scheduler's name and refusals into account. */
+  verdict: Verdict;
+  cause: Cause;
+  /** What else is in the way, most important first. */
+  also: Cause[];
+  /** The pool that the pod was evidently meant for. It may have no nodes yet. */
+  pool?: string;
+  actor: Actor;
+}
+
+function unknown({ pod }: Subject, judgement: Judgement): Cause {
+  const { cluster } = judgement;
+  const findings = distinct([
+    ...judgement.everywhere,
+    ...cluster.pools.flatMap((pool) => poolFindings(judgement, pool)),
+  ]);
+  const reasons = findings.map(({ reason }) => reason).filter(isUnknown);
+  const gap = cluster.nodes.length === 0 ? cluster.gap("Node") : undefined;
+  return { code: "unknown", reasons: gap ? [{ code: "unread", gap }] : reasons, message: schedulerSaid(pod) };
+}
+
+/** What the filters say, with the rollout behind it where there is one. */
+function unplaced(subject: Subject, judgement: Judgement): Cause[] {
+  if (judgement.verdict === "unknown") return [unknown(subject, judgement)];
+  if (judgement.verdict === "fits") return [stillWaiting(subject, judgement)];
+  const causes = blockers(judgement);
+  const evicting = preempting(subject, judgement);
+  if (evicting) return [evicting, ...causes.filter((cause) => !("growth" in cause) && cause.code !== "other-pools")];
+  const outdated = outdatedPod(subject, judgement);
+  if (outdated) return [outdated, ...causes];
+  const over = causes.find((cause) => !("growth" in cause));
+  const isCuredAnyway = causes[0]?.code === "scale-up" || over?.code === "near-miss";
+  const deadlock = over && !isCuredAnyway ? rolloutDeadlock(subject, judgement, over) : undefined;
+  return deadlock ? [deadlock, ...causes.filter((cause) => cause !== over && cause.code !== "other-pools")] : causes;
+}
+
+function pending(subject: Subject, judgement: Judgement): Cause[] {
+  // A scheduler that is at work is no cause; it only makes podfit's verdict less sure.
+  const held = notQueued(subject, judgement);
+  const stopped = held.filter((cause) => cause.code !== "other-scheduler" || !cause.alive);
+  if (stopped.length > 0) return [...stopped, ...(judgement.verdict === "blocked" ? blockers(judgement) : [])];
+  const isOnlyOtherScheduler = held.length > 0 && judgement.verdict === "fits" && subject.state === "pending";
+  return isOnlyOtherScheduler ? held : unplaced(subject, judgement);
+}
+
+/** A StatefulSet's claims, and those made from templates, come into being with the pod. */
+function comesWithPod(cause: Cause): boolean {
+  return "reason" in cause && typeof cause.reason === "object" && /claim-missing$/.test(cause.reason.code);
+}
+
+function uncreated(subject: Subject, judgement: Judgement): Cause[] {
+  const { cluster } = judgement;
+  const refusals = notCreated(subject, judgement);
+  if (refusals.length === 0 && subject.state === "proposed") return pending(subject, judgement);
+  const misses = nearMisses(judgement).filter((miss) => miss.type === "name" && miss.field.endsWith("ClassName"));
+  const next = judgement.verdict === "blocked" ? blockers(judgement).filter((cause) => !comesWithPod(cause)) : [];
+  const lasting = next.filter((cause) => !("growth" in cause) && cause.code !== "other-pools");
+  if (refusals.length > 0)
+    return [...refusals, ...(misses.length > 0 ? [{ code: "near-miss" as const, misses }] : []), ...lasting];
+  const matchesNoNode = subject.workload?.kind === "DaemonSet" && podsOf(cluster, subject.workload).length === 0;
+  return matchesNoNode && lasting.length > 0 ? lasting : [{ code: "no-pods" }, ...lasting];
+}
+
+function causesOf(subject: Subject, judgement: Judgement): Cause[] {
+  switch (subject.state) {
+    case "pending":
+      return pending(subject, judgement);
+    case "not-created":
+    case "proposed":
+      return uncreated(subject, judgement);
+    case "not-starting":
+      return notStarting(subject, judgement);
+    case "running": {
+      const ended = finished(subject);
+      return ended ? [ended] : running(subject, judgement);
+    }
+  }
+}
+
+function verdictOf(cause: Cause, { cluster, verdict }: Judgement): Verdict {
+  switch (cause.code) {
+    case "gated":
+    case "being-deleted":
+    case "refused":
+    case "create-failed":
+    case "node-gone":
+    case "kubelet-rejected":
+      return "blocked";
+    case "other-scheduler":
+      return verdict !== "blocked" && (cause.alive || cluster.gap("Pod")) ? "unknown" : "blocked";
+    case "no-pods":
+      return verdict === "blocked" ? verdict : "unknown";
+    default:
+      return verdict;
+  }
+}
+
+function poolOf(cause: Cause, judgement: Judgement): string | undefined {
+  if ("growth" in cause) return cause.pool.name;
+  if (cause.code === "misplaced") return cause.misplacement.pool.name;
+  const node = "node" in cause && typeof cause.node === "string" ? judgement.cluster.node(cause.node) : undefined;
+  return node ? judgement.cluster.poolOf(node).name : intendedPool(judgement)?.name;
+}
+
+/** Names the root cause. The judgement is that of the subject's pod, lifted off its node if it has one. */
+export function diagnose(subject: Subject, judgement: Judgement): Diagnosis {
+  const [cause = unknown(subject, judgement), ...also] = causesOf(subject, judgement);
+  const actor = actorFor(cause, namespaceOf(subject.pod), subject.workload?.kind === "DaemonSet");
+  return { subject, verdict: verdictOf(cause, judgement), cause, also, pool: poolOf(cause, judgement), actor };
+}
+
+/** Stands in for a diagnosis that threw, so that one pod's trouble never hides the others'. */
+export function failedDiagnosis(subject: Subject, error: unknown): Diagnosis {
+  const cause: Cause = { code: "internal-error", error: error instanceof Error ? error.message : String(error) };
+  return { subject, verdict: "unknown", cause, also: [], actor: "nobody" };
+}

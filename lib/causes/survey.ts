@@ -1,0 +1,47 @@
+import type { Finding, Judgement } from "@/lib/engine/judge";
+import { type Preemption, preempt } from "@/lib/engine/preemption";
+import type { Reason, ReasonOf } from "@/lib/engine/reasons";
+import { ensure } from "@/lib/k8s/collections";
+import { CORDON_TAINT } from "@/lib/k8s/tolerations";
+import type { Pool } from "@/lib/model/pools/pool";
+
+const surveys = new WeakMap<Judgement, Map<unknown, unknown>>();
+
+/** Computes once per judgement, so that the diagnosis, the report and the fixes share the work. */
+export function once<Value>(judgement: Judgement, key: unknown, compute: () => Value): Value {
+  let known = surveys.get(judgement);
+  if (!known) {
+    known = new Map();
+    surveys.set(judgement, known);
+  }
+  return ensure(known, key, compute) as Value;
+}
+
+export type FindingOf<Code extends Reason["code"]> = Finding & { reason: ReasonOf<Code> };
+
+export function withCode<Code extends Reason["code"]>(findings: readonly Finding[], code: Code): FindingOf<Code>[] {
+  return findings.filter((finding): finding is FindingOf<Code> => finding.reason.code === code);
+}
+
+/** What makes two findings one problem. Several filters report the same missing claim or unread kind. */
+function problemOf({ reason }: Finding): unknown {
+  if (reason.code === "cordoned") return CORDON_TAINT.key;
+  if (reason.code === "untolerated-taint" && reason.taint.key === CORDON_TAINT.key) return CORDON_TAINT.key;
+  if (reason.code === "unread") return `unread ${reason.gap.kind}`;
+  if (reason.code === "unmodelled") return `unmodelled ${reason.what}`;
+  return "claim" in reason && !("request" in reason) && !("key" in reason) ? `${reason.code} ${reason.claim}` : reason;
+}
+
+export function distinct(findings: readonly Finding[]): Finding[] {
+  const seen = new Set<unknown>();
+  return findings.filter((finding) => seen.size < seen.add(problemOf(finding)).size);
+}
+
+/** Every reason why nodes of a pool do not take the pod, each once. */
+export function poolFindings(judgement: Judgement, pool: Pool): Finding[] {
+  return once(judgement, pool, () => distinct(judgement.findings(pool.nodes)));
+}
+
+export function preemptionOf(judgement: Judgement): Preemption {
+  return once(judgement, preempt, () => preempt(judgement));
+}

@@ -1,0 +1,102 @@
+import type { Actor } from "@/lib/causes/actor";
+import type { Cause } from "@/lib/causes/cause";
+import { type Diagnosis, diagnose, failedDiagnosis } from "@/lib/causes/diagnose";
+import { once } from "@/lib/causes/survey";
+import type { Judgement, Verdict } from "@/lib/engine/judge";
+import { type NodeVerdicts, nodeVerdicts } from "@/lib/engine/node-verdicts";
+import type { Fix } from "@/lib/fixes/fix";
+import { type GrowablePool, growablePools } from "@/lib/growth/growable-pools";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import type { Cluster } from "@/lib/model/cluster";
+import type { Subject, SubjectState } from "@/lib/model/subject";
+import { type FitState, poolFit } from "./pool-fit";
+import { type SelfCheck, selfCheck } from "./self-check";
+import { poolReasons } from "./words/pools";
+import { describePreemption, type PreemptionReport } from "./words/preemption";
+import { summarise } from "./words/summary";
+
+export interface PoolEntry {
+  name: string;
+  state: FitState;
+  fit: number;
+  total: number;
+  reasons: string[];
+}
+
+/** One pod, or one workload. The fields of `NodeVerdicts` are there when nodes are asked for. */
+export interface ReportEntry extends Partial<NodeVerdicts> {
+  /** Only under `workloads`. */
+  kind?: string;
+  namespace: string;
+  name: string;
+  verdict: Verdict;
+  summary: string;
+  state: SubjectState;
+  cause: Cause["code"];
+  actor: Actor;
+  /** The workload that a pod belongs to. */
+  workload?: { kind: string; name: string };
+  /** The pool that it was evidently meant for, which comes first in `pools`. */
+  pool?: string;
+  pools: PoolEntry[];
+  preemption?: PreemptionReport;
+  selfCheck?: SelfCheck;
+  fixes: Fix[];
+  /** For a manifest: how many pods it makes, and how many of them find a node. */
+  replicas?: number;
+  placed?: number;
+}
+
+export function poolsWithoutNodes(cluster: Cluster): GrowablePool[] {
+  return growablePools(cluster).filter(({ name }) => !cluster.pools.some((pool) => pool.name === name));
+}
+
+export function identityOf({ state, pod, workload }: Subject): Pick<ReportEntry, "kind" | "namespace" | "name"> {
+  if (state !== "not-created" && state !== "proposed") return { namespace: namespaceOf(pod), name: pod.metadata.name };
+  const object = workload ?? pod;
+  return { kind: object.kind, namespace: namespaceOf(object), name: object.metadata.name };
+}
+
+function headOf(diagnosis: Diagnosis): Omit<ReportEntry, "pools" | "fixes"> {
+  const { subject, verdict, cause, actor, pool } = diagnosis;
+  const identity = identityOf(subject);
+  const owner = identity.kind ? undefined : subject.workload;
+  const workload = owner && { kind: owner.kind, name: owner.metadata.name };
+  return {
+    ...identity,
+    verdict,
+    summary: summarise(diagnosis),
+    state: subject.state,
+    cause: cause.code,
+    actor,
+    workload,
+    pool,
+  };
+}
+
+function poolEntries(judgement: Judgement): PoolEntry[] {
+  const { cluster } = judgement;
+  return [...cluster.pools, ...poolsWithoutNodes(cluster)].map((pool) => {
+    const fit = poolFit(judgement, pool);
+    return { name: pool.name, state: fit.state, fit: fit.fit, total: fit.total, reasons: poolReasons(fit, cluster) };
+  });
+}
+
+/** A subject's entry, without fixes, from a judgement of its pod or of one with the same shape. */
+export function judgedEntry(subject: Subject, judgement: Judgement, withNodes: boolean): ReportEntry {
+  const diagnosis = diagnose(subject, judgement);
+  const isIntended = ({ name }: PoolEntry): number => Number(name === diagnosis.pool);
+  const isUnplaced = subject.state === "pending" || subject.state === "proposed";
+  return {
+    ...headOf(diagnosis),
+    pools: once(judgement, poolEntries, () => poolEntries(judgement)).toSorted((a, b) => isIntended(b) - isIntended(a)),
+    ...(withNodes && once(judgement, nodeVerdicts, () => nodeVerdicts(judgement))),
+    preemption: isUnplaced && judgement.verdict === "blocked" ? describePreemption(judgement) : undefined,
+    selfCheck: selfCheck(subject, judgement),
+    fixes: [],
+  };
+}
+
+export function failedEntry(subject: Subject, error: unknown): ReportEntry {
+  return { ...headOf(failedDiagnosis(subject, error)), pools: [], fixes: [] };
+}

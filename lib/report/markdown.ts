@@ -1,0 +1,174 @@
+import type { Fix } from "@/lib/fixes/fix";
+import { groupBy } from "@/lib/k8s/collections";
+import type { FitState } from "./pool-fit";
+import type { PoolEntry, Report, ReportEntry } from "./report";
+import { code, codes, count, list } from "./words/phrases";
+import { ACTOR_NAMES } from "./words/summary";
+
+const FIT_WORDS: Record<FitState, string> = {
+  fits: "fits",
+  never: "never as written",
+  full: "not now",
+  "scale-up": "after scale-up",
+  unknown: "unknown",
+};
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const LONGEST_REPORT = 60_000;
+
+/** A sentence in which only the code spans are Markdown. The rest can form no link, tag, mention or emphasis. */
+function prose(sentence: string): string {
+  const parts = sentence.replace(/\s+/g, " ").split(/(`[^`]+`)/);
+  const escapeText = (text: string): string =>
+    text.replace(/[\\`*_[\]<>&~#$]/g, "\\$&").replace(/@|:(?=\/\/)|(?<=www)\./g, "$&&#8203;");
+  return parts.map((part, index) => (index % 2 === 1 ? part : escapeText(part))).join("");
+}
+
+function cell(sentence: string): string {
+  return prose(sentence).replaceAll("|", "\\|");
+}
+
+function fenced(text: string, language: string): string {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+function folded(summary: string, blocks: string[]): string {
+  return `<details><summary>${summary}</summary>\n\n${blocks.join("\n\n")}\n\n</details>`;
+}
+
+function nameOf({ kind, namespace, name }: ReportEntry): string {
+  return `${kind ?? "Pod"} ${code(`${namespace}/${name}`)}`;
+}
+
+function standing({ verdict, state, replicas, placed }: ReportEntry): string {
+  const states = {
+    pending: "Pending",
+    "not-created": "pods not created",
+    "not-starting": "not starting",
+    running: "running",
+    proposed: "",
+  };
+  const tally = replicas === undefined ? "" : `${placed ?? 0} of ${count(replicas, "replica")} placed`;
+  return [verdict, states[state], tally].filter(Boolean).join(", ");
+}
+
+function poolTable(pools: PoolEntry[]): string {
+  const rows = pools.map(
+    ({ name, state, fit, total, reasons }) =>
+      `| ${cell(code(name))} | ${FIT_WORDS[state]} | ${fit}/${total} | ${reasons.map(cell).join("<br>")} |`,
+  );
+  return ["| Pool | Verdict | Nodes | Why not |", "|---|---|---|---|", ...rows].join("\n");
+}
+
+function fixHeading({ title, verified, poolsAfter }: Fix): string {
+  const landing = poolsAfter.length > 0 ? `; it can then land in ${codes(poolsAfter)}` : "";
+  return prose(`${title} (${verified ? `verified${landing}` : "not verified"})`);
+}
+
+function fixBlocks(fix: Fix, label: string): string[] {
+  const cautions = [...fix.disrupts, ...fix.weakens, ...fix.alsoNeeds, ...fix.notes].map((text) => `- ${prose(text)}`);
+  return [
+    `**${label}:** ${fixHeading(fix)}`,
+    fix.diff ? fenced(fix.diff, "diff") : fix.yaml && fenced(fix.yaml, "yaml"),
+    fix.command && fenced(fix.command, "bash"),
+    cautions.join("\n"),
+    fix.request ? `> ${prose(fix.request)}` : "",
+  ].filter(Boolean);
+}
+
+function section([entry, ...alike]: ReportEntry[]): string {
+  if (!entry) return "";
+  const { summary, pools, fixes, selfCheck } = entry;
+  const [first, ...others] = fixes;
+  return [
+    `### ${prose(`${nameOf(entry)}${alike.length > 0 ? ` and ${alike.length} more` : ""}: ${standing(entry)}`)}`,
+    prose(summary),
+    ...(selfCheck && !selfCheck.agrees ? [prose(selfCheck.text)] : []),
+    ...(first ? fixBlocks(first, "Fix") : []),
+    ...(pools.length > 0 ? [folded("Pool by pool", [poolTable(pools)])] : []),
+    ...(others.length > 0
+      ? [
+          folded(
+            count(others.length, "other fix").replace(/xs$/, "xes"),
+            others.flatMap((fix) => fixBlocks(fix, "Or")),
+          ),
+        ]
+      : []),
+  ].join("\n\n");
+}
+
+function headline(entries: ReportEntry[]): string {
+  if (entries.length === 0) return "nothing is waiting for a node";
+  const byVerdict = groupBy(entries, ({ verdict }) => verdict);
+  const words = { blocked: "blocked", unknown: "unknown", fits: "fit" } as const;
+  const tallies = (["blocked", "unknown", "fits"] as const).flatMap((verdict) => {
+    const number = byVerdict.get(verdict)?.length;
+    return number ? [`${number} ${number === 1 && verdict === "fits" ? "fits" : words[verdict]}`] : [];
+  });
+  return list(tallies);
+}
+
+/** A report as a comment on a pull request: what is blocked comes first, and replicas are told once. */
+export function reportMarkdown(report: Report): string {
+  const entries = [...report.workloads, ...report.pods];
+  const rank = ({ verdict }: ReportEntry): number => ["blocked", "unknown", "fits"].indexOf(verdict);
+  const groups = groupBy(
+    entries.toSorted((a, b) => rank(a) - rank(b)),
+    (entry) =>
+      entry.workload ? `${entry.namespace} ${entry.workload.kind} ${entry.workload.name} ${entry.summary}` : entry,
+  );
+  const blocks = [
+    `## podfit: ${headline(entries)}`,
+    ...report.warnings.map((warning) => `> **Warning:** ${prose(warning)}`),
+  ];
+  let length = blocks.join("").length;
+  let omitted = 0;
+  for (const group of groups.values()) {
+    const text = omitted === 0 ? section(group) : "";
+    length += text.length + 2;
+    if (length > LONGEST_REPORT) omitted += group.length;
+    else blocks.push(text);
+  }
+  if (omitted > 0) blocks.push(`${omitted} more did not fit in a comment. ${code("-o json")} has them all.`);
+  return `${blocks.join("\n\n")}\n`;
+}
+
+export interface TicketContext {
+  /** The context, or the files, that the answer is about. */
+  cluster?: string;
+  /** When the data was read. */
+  asOf?: string;
+  /** Since when the pod has been in its state. */
+  since?: string;
+  warnings?: readonly string[];
+}
+
+/** At most ten lines for a ticket: cause, evidence, fix, time. */
+export function ticket(entry: ReportEntry, { cluster, asOf, since, warnings = [] }: TicketContext = {}): string {
+  const [pool] = entry.pools;
+  const [fix] = entry.fixes;
+  const evidence = pool?.reasons.length
+    ? `Pool ${code(pool.name)}, ${pool.fit} of ${count(pool.total, "node")} fit. ${pool.reasons.join(" ")}`
+    : "";
+  const isOneLine = fix?.command && !fix.command.trim().includes("\n");
+  const source = [
+    cluster && code(cluster),
+    asOf && `as of ${asOf}`,
+    entry.selfCheck?.agrees && "agrees with the scheduler",
+  ]
+    .filter(Boolean)
+    .join(", ");
+  const lines = [
+    `**${prose(nameOf(entry))}**: ${standing(entry)}${since ? prose(` since ${since}`) : ""}`,
+    `- **Cause:** ${prose(entry.summary)}`,
+    evidence && `- **Evidence:** ${prose(evidence)}`,
+    entry.actor !== "nobody" && `- **To act:** ${ACTOR_NAMES[entry.actor]}`,
+    fix &&
+      `- **Fix:** ${fixHeading(fix)}${fix.command && !isOneLine ? prose(`; for the steps run ${code(`podfit explain ${entry.namespace}/${entry.name}`)}`) : ""}`,
+    isOneLine && fenced(fix.command, "bash").replace(/^/gm, "  "),
+    warnings.length > 0 && `- **Not read:** ${prose(warnings.join(" "))}`,
+    source && `- **Source:** ${prose(`podfit, ${source}`)}`,
+  ];
+  return `${lines.filter(Boolean).join("\n")}\n`;
+}

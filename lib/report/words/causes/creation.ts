@@ -1,0 +1,118 @@
+import type { CauseOf, CreationCause } from "@/lib/causes/cause";
+import { groupBy } from "@/lib/k8s/collections";
+import type { Refusal } from "@/lib/simulate/admission";
+import { amount, code, codes, list, quote } from "../phrases";
+import type { Tellers, Telling } from "../telling";
+
+type RefusalOf<Code extends Refusal["code"]> = Extract<Refusal, { code: Code }>;
+
+function quotaExceeded({ quota, resource, asked, used, hard }: RefusalOf<"quota-exceeded">): Telling {
+  const size = (value: number): string => amount(resource.replace(/^.*(requests|limits)\./, ""), value);
+  return {
+    says: `ResourceQuota ${code(quota)} allows ${size(hard)} of ${code(resource)}, ${size(used)} is in use, and a new pod needs ${size(asked)}`,
+    next: "ask for less or free some of the quota, or ask the platform team to raise it",
+    title: `Over quota ${code(quota)}`,
+  };
+}
+
+function quotaNeedsValues({ quota, missing }: RefusalOf<"quota-needs-values">): Telling {
+  const lacks = [...groupBy(missing, ({ container }) => container)].map(
+    ([container, fields]) =>
+      `${code(container)} has no ${codes(
+        fields.map(({ field }) => field),
+        "or",
+      )}`,
+  );
+  return {
+    says: `ResourceQuota ${code(quota)} obliges every container, init containers too, to state its resources, and ${list(lacks)}`,
+    next: "add them, as raising the quota would not help",
+    title: `Quota ${code(quota)} needs resources to be stated`,
+  };
+}
+
+function outOfRange({ limitRange, container, resource, rule, field, bound, value }: RefusalOf<"limit-range">): Telling {
+  const whose = container ? `container ${code(container)}` : "the pod";
+  const allows = { min: "requires at least", max: "allows at most", ratio: "allows a limit-to-request ratio of" }[rule];
+  const setting = rule === "ratio" ? "a ratio" : code(`${field}.${resource}`);
+  return {
+    says: `LimitRange ${code(limitRange)} ${allows} ${code(bound)} ${rule === "ratio" ? "for " : ""}${resource}, and ${whose} ${value ? `has ${setting} of ${code(value)}` : `states no ${code(`${field}.${resource}`)}`}`,
+    next: "bring the value within the range",
+    title: `Outside LimitRange ${code(limitRange)}`,
+  };
+}
+
+/** Why the API server refuses to create a pod. */
+export function tellRefusal(refusal: Refusal): Telling {
+  switch (refusal.code) {
+    case "quota-exceeded":
+      return quotaExceeded(refusal);
+    case "quota-needs-values":
+      return quotaNeedsValues(refusal);
+    case "limit-range":
+      return outOfRange(refusal);
+    case "request-above-limit": {
+      const { container, resource, request, limit, limitRange } = refusal;
+      const origin = limitRange ? `, which LimitRange ${code(limitRange)} fills in` : "";
+      return {
+        says: `container ${code(container)} requests ${code(request)} ${resource}, more than its limit of ${code(limit)}${origin}`,
+        next: "state a limit that is at least the request",
+        title: "A request is above its limit",
+      };
+    }
+    case "class-missing":
+      return {
+        says: `${refusal.kind} ${code(refusal.name)} does not exist`,
+        next: "name a class that exists, or ask the platform team to create it",
+        title: `${refusal.kind} ${code(refusal.name)} does not exist`,
+      };
+    case "runtime-class-conflict": {
+      const { name, key, podValue, classValue } = refusal;
+      return {
+        says: `it selects ${code(`${key}=${podValue}`)}, and its RuntimeClass ${code(name)} selects ${code(`${key}=${classValue}`)}`,
+        next: "drop that selector, or the class",
+        title: "A selector contradicts its RuntimeClass",
+      };
+    }
+  }
+}
+
+function createFailed({ by, name = "", message }: CauseOf<"create-failed">): Telling {
+  const [who, said] = [code(name), quote(message)];
+  const tellings: Record<typeof by, [says: string, next: string, title: string]> = {
+    "service-account": [
+      `ServiceAccount ${who} does not exist`,
+      `create it, or correct ${code("serviceAccountName")}`,
+      "A ServiceAccount is missing",
+    ],
+    webhook: [`admission webhook ${who} denies them (${said})`, "meet the webhook's rule", `Denied by webhook ${who}`],
+    "webhook-down": [
+      `admission webhook ${who} does not answer (${said})`,
+      "repair or remove the webhook",
+      `Webhook ${who} is down`,
+    ],
+    "pod-security": [
+      `they break the namespace's Pod Security level ${who} (${said})`,
+      `tighten the pod's ${code("securityContext")}, or ask the platform team for another level`,
+      "Refused by Pod Security",
+    ],
+    policy: [`admission policy ${who} denies them (${said})`, "meet the policy's rule", `Denied by policy ${who}`],
+    quota: [
+      `ResourceQuota ${who} refuses them (${said})`,
+      "meet the quota, or ask the platform team to change it",
+      `Over quota ${who}`,
+    ],
+    other: [`the API server refuses them (${said})`, "correct what it objects to", "Refused by the API server"],
+  };
+  const [says, next, title] = tellings[by];
+  return { says, next, title };
+}
+
+export const creationTellers: Tellers<CreationCause> = {
+  refused: ({ refusal }) => tellRefusal(refusal),
+  "create-failed": createFailed,
+  "no-pods": (_, { workload }) => ({
+    says: `the ${workload?.kind} lacks pods, and neither its status nor an event says why`,
+    next: `run ${code("kubectl describe")} on it, and check that its controller is running`,
+    title: "Pods are missing for no known reason",
+  }),
+};

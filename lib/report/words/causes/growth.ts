@@ -1,0 +1,63 @@
+import type { GrowthCause } from "@/lib/causes/cause";
+import type { Limit } from "@/lib/growth/node-group";
+import { obstacleName } from "../labels";
+import { amount, code, count, list, quote, resourceName } from "../phrases";
+import type { Tellers, Telling } from "../telling";
+
+const MANAGERS = {
+  karpenter: "Karpenter",
+  "cluster-api": "the autoscaler",
+  openshift: "the autoscaler",
+  "cluster-autoscaler": "the autoscaler",
+};
+
+export function limitName({ resource, limit, used, fixed }: Limit): string {
+  if (resource === "nodes") return `${fixed ? "its fixed size" : "its limit"} of ${count(limit, "node")}`;
+  return `its ${resourceName(resource)} limit of ${amount(resource, limit)} (${amount(resource, used)} in use)`;
+}
+
+function tellGrowth({ pool, growth }: GrowthCause): Telling {
+  const name = pool.manager === "karpenter" ? `NodePool ${code(pool.name)}` : `pool ${code(pool.name)}`;
+  const manager = MANAGERS[pool.manager];
+  switch (growth.outcome) {
+    case "fits":
+      return {
+        says: `no node takes it now, but a new one from ${name} would${growth.zone ? `, in ${code(growth.zone)}` : ""}`,
+        next: `${manager} should add one within minutes`,
+        title: `Waiting for ${code(pool.name)} to scale up`,
+      };
+    case "at-limit":
+      return {
+        says: `${name} can add no node for it, being at ${limitName(growth.limit)}`,
+        next: `raise that limit to at least ${amount(growth.limit.resource, growth.needed)}`,
+        title: `${code(pool.name)} is at its limit`,
+      };
+    case "backoff": {
+      const error = growth.backoff.message ?? growth.backoff.code;
+      return {
+        says: `${manager} is failing to add a node to ${name}${error ? ` (${quote(error)})` : ""}`,
+        next: "clear that error, or offer another pool",
+        title: `${code(pool.name)} fails to scale up`,
+      };
+    }
+    case "would-not-fit":
+      return {
+        says: `it selects ${name}, which has no such node now, and a new one would be ruled out by ${list(growth.findings.map(({ reason }) => obstacleName(reason)))}`,
+        next: "make the pod suit that pool's nodes, or none will be added",
+        title: `Would not fit a new node of ${code(pool.name)}`,
+      };
+    case "unknown":
+      return {
+        says: `no node matches its selectors, and the cluster does not tell whether a new node of ${name} would take it`,
+        next: `check why ${manager} adds none, if none comes within minutes`,
+        title: `Waiting for a node of ${code(pool.name)}`,
+      };
+  }
+}
+
+export const growthTellers: Tellers<GrowthCause> = {
+  "scale-up": tellGrowth,
+  "pool-at-limit": tellGrowth,
+  "scale-up-failing": tellGrowth,
+  "pool-empty": tellGrowth,
+};

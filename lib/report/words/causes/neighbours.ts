@@ -1,0 +1,138 @@
+import type { Cause, CauseOf, Closed, NeighbourCause } from "@/lib/causes/cause";
+import type { Subject } from "@/lib/model/subject";
+import { obstacleName } from "../labels";
+import { code, codes, count, domainNoun, holderList, list, place, portName } from "../phrases";
+import { NAMESPACE_DEFECT, podsLike, podsPerDomain } from "../reasons";
+import type { Tellers, Telling } from "../telling";
+
+type Deadlock = CauseOf<"rollout-deadlock">;
+
+function closedClause({ nodes, reasons }: Closed): string {
+  const obstacles = list([...new Set(reasons.map(obstacleName))], "and", 3);
+  const which = nodes.length === 1 ? `its node ${code(nodes[0]?.name ?? "")} is` : "the nodes there are";
+  return reasons.length === 0 ? "it cannot use the nodes there" : `${which} ruled out by ${obstacles}`;
+}
+
+function spread({ skew, closed }: CauseOf<"spread">): Telling {
+  const { constraint, counts, tooFewDomains } = skew;
+  const noun = domainNoun(constraint.topologyKey);
+  const rule = `its spread over ${code(constraint.topologyKey)} (${code(`maxSkew: ${constraint.maxSkew}`)})`;
+  if (tooFewDomains && closed.domains.length === 0) {
+    return {
+      says: `${rule} asks for ${code(`minDomains: ${constraint.minDomains}`)}, and with only ${count(counts.size, noun)} each is capped at ${count(constraint.maxSkew, "pod")}`,
+      next: `lower ${code("minDomains")}, or ask the platform team for nodes in another ${noun}`,
+      title: `Spread asks for more ${noun}s than exist`,
+    };
+  }
+  const codesFound = closed.reasons.map((reason) => reason.code);
+  const isTainted = codesFound.includes("untolerated-taint") || codesFound.includes("cordoned");
+  const next = isTainted
+    ? `set ${code("nodeTaintsPolicy: Honor")}, so that such nodes do not count`
+    : codesFound.includes("requirement-unmet")
+      ? `set ${code("nodeAffinityPolicy: Honor")}, so that such nodes do not count`
+      : `loosen the constraint, or ask the platform team for room in ${codes(closed.domains, "or")}`;
+  const others = [...counts.keys()].filter((domain) => !closed.domains.includes(domain));
+  const tally = `${podsPerDomain(counts, closed.domains)} while ${podsPerDomain(counts, others)}`;
+  return {
+    says: `${rule} allows the next pod only in ${codes(closed.domains, "or")}${noun === "node" ? "" : ` (${tally})`}, and ${noun === "node" && closed.nodes.length === 1 ? closedClause(closed).replace(/^its node \S+/, "that node") : closedClause(closed)}`,
+    next,
+    title: `Spread waits for ${codes(closed.domains, "or")}`,
+  };
+}
+
+function antiAffinity({ scope, term, holders, domains, widened }: CauseOf<"anti-affinity">): Telling {
+  const noun = domainNoun(term.topologyKey);
+  const { name, has } = place(scope);
+  const key = code(term.topologyKey);
+  if (holders.every(({ own }) => own)) {
+    const taken =
+      noun === "node"
+        ? `${name} already ${has} one`
+        : `${domains === 1 ? `the only ${noun}` : `each of the ${domains} ${noun}s`} of pool ${code(scope.pool)} already has one`;
+    return {
+      says: `its required anti-affinity allows one replica per ${key}, and ${taken}`,
+      next: `make the rule preferred, or ask the platform team for another ${noun}`,
+      title: `More replicas than ${noun}s, under anti-affinity`,
+    };
+  }
+  return {
+    says: `its required anti-affinity forbids sharing a ${key} with ${podsLike(term)}, and those of ${holderList(holders)} rule out ${name}${widened ? ` (${NAMESPACE_DEFECT})` : ""}`,
+    next: widened
+      ? `add an ${code("Exists")} expression to the ${code("namespaceSelector")}, or list the namespaces`
+      : `narrow the rule or make it preferred, or ask the platform team for another ${noun}`,
+    title: "Anti-affinity leaves no node",
+  };
+}
+
+export function tellDeadlock(
+  cause: Deadlock,
+  subject: Subject,
+  tell: (over: Cause, subject: Subject) => Telling,
+): Telling {
+  const { workload, budget, replicas, oldPods, over } = cause;
+  const written = workload.kind === "Deployment" ? (workload.spec.strategy?.rollingUpdate?.maxUnavailable ?? "25%") : 0;
+  const isZero = budget.maxUnavailable === 0;
+  const rounding =
+    isZero && /^[1-9].*%$/.test(String(written)) ? ` of ${count(replicas, "replica")} rounds down to 0 and` : "";
+  const limit = `${code(`maxUnavailable: ${written}`)}${rounding} lets ${isZero ? "none" : "no more"} of the ${count(oldPods.length, "old pod")} leave first`;
+  const remedy = isZero
+    ? `set ${code("maxUnavailable: 1")} and ${code("maxSurge: 0")}`
+    : `raise ${code("maxUnavailable")}`;
+  return {
+    says: `the rollout cannot finish: ${tell(over, subject).says}, while ${oldPods.length === 1 && isZero ? limit.replace(/lets none of.*/, "keeps the old pod from leaving first") : limit}`,
+    next: remedy,
+    title: "A rollout is deadlocked",
+  };
+}
+
+export const neighbourTellers: Tellers<Exclude<NeighbourCause, Deadlock>> = {
+  "port-taken": ({ scope, port, hostNetwork, holders }) => {
+    const isOwn = holders.every(({ own }) => own);
+    return {
+      says: `it needs host port ${portName(port)}${hostNetwork ? ` (with ${code("hostNetwork: true")}, every container port is one)` : ""}, which is held by ${holderList(holders)} on ${place(scope).name}`,
+      next: isOwn
+        ? "drop the host port, since it allows one replica per node, or ask the platform team for more nodes"
+        : "move it to a free port, in the program's own settings too",
+      title: `Host port ${portName(port)} is taken`,
+    };
+  },
+  "anti-affinity": antiAffinity,
+  repelled: ({ scope, term, holders }) => ({
+    says: `the required anti-affinity of ${holderList(holders)} keeps ${podsLike(term)}, such as this one, out of the same ${code(term.topologyKey)}, which rules out ${place(scope).name}`,
+    next: holders.every(({ own }) => own)
+      ? "replace the old pods, which still carry the rule"
+      : "narrow that rule, unless this pod's labels can change",
+    title: "Kept out by other pods' anti-affinity",
+  }),
+  "no-partner": ({ terms, namespaces, waiting }) => {
+    const wanted = `its required affinity needs ${list(terms.map(podsLike))}${terms.length > 1 ? " (one pod must match them all)" : ""}`;
+    const isWaiting = waiting.length > 0;
+    return {
+      says: isWaiting
+        ? `${wanted}, and those of ${holderList(waiting)} are Pending themselves`
+        : `${wanted}, and none runs in ${namespaces.length === 0 ? "a namespace that it selects" : `namespace ${codes(namespaces, "or")}`}`,
+      next: isWaiting ? "get those scheduled first" : "start those pods, or correct or drop the affinity",
+      title: isWaiting ? "Waiting for another Pending pod" : "Affinity to pods that do not run",
+    };
+  },
+  "partner-out-of-reach": ({ term, partners, closed }) => {
+    const where =
+      closed.domains.length > 0
+        ? `in ${codes(closed.domains, "or")}, and ${closedClause(closed)}`
+        : "on nodes without that label";
+    return {
+      says: `its required affinity needs the same ${code(term.topologyKey)} as ${holderList(partners)}, which is ${where}`,
+      next: "let it use those nodes, or make the affinity preferred",
+      title: "Affinity to pods that it cannot join",
+    };
+  },
+  "topology-key-missing": ({ scope, rule, key, anywhere }) => {
+    const { name, plural } = place(scope);
+    return {
+      says: `its ${rule === "spread" ? "spread constraint" : "pod affinity"} goes by the label ${code(key)}, which ${anywhere ? "no node has" : `${name} ${plural ? "lack" : "lacks"}`}`,
+      next: `use a ${code("topologyKey")} that the nodes have, or ask the platform team to label them`,
+      title: `Nodes lack the topology label ${code(key)}`,
+    };
+  },
+  spread,
+};

@@ -1,0 +1,127 @@
+import type { CauseOf, RequestPart, RoomCause, Shortage } from "@/lib/causes/cause";
+import type { Subject } from "@/lib/model/subject";
+import {
+  amount,
+  amountOfResource,
+  code,
+  codes,
+  count,
+  holderName,
+  list,
+  place,
+  poolList,
+  resourceName,
+} from "../phrases";
+import { isDaemonPod, type Tellers, type Telling } from "../telling";
+import { agentClause, agentRemedy } from "./selection";
+
+const SOURCES = {
+  container: "container",
+  sidecar: "sidecar",
+  init: "init container",
+  pod: "pod-level resources",
+  overhead: "the overhead of RuntimeClass",
+};
+
+function partName({ source, name, defaulted }: RequestPart): string {
+  const origin =
+    defaulted &&
+    (defaulted.from === "limit" ? "copied from its limit" : `the default of LimitRange ${code(defaulted.name)}`);
+  if (source === "overhead" && !name) return "overhead";
+  return `${SOURCES[source]}${name ? ` ${code(name)}` : ""}${origin ? `, ${origin}` : ""}`;
+}
+
+/** What the pod asks for and, unless that is one container's own request, how the sum comes about. */
+function request({ resource, asked, parts }: Shortage): string {
+  const asks = `it requests ${amountOfResource(resource, asked)}`;
+  const [only] = parts;
+  if (!only || (parts.length === 1 && only.source === "container" && !only.defaulted)) return asks;
+  if (parts.length === 1) return `${asks} (for ${partName(only)})`;
+  return `${asks} (${list(parts.map((part) => `${amount(resource, part.amount)} for ${partName(part)}`))})`;
+}
+
+function tooBig(cause: CauseOf<"too-big">, subject: Subject): Telling {
+  const { resource, allocatable, anywhere, largerPools, scope } = cause;
+  const most = amount(resource, allocatable);
+  const { name, plural } = place(scope);
+  const larger =
+    largerPools.length > 0 && !isDaemonPod(subject)
+      ? `, or move it to ${poolList(largerPools)}`
+      : ", or ask the platform team for larger nodes";
+  const limit = plural ? `${name} have at most ${most} allocatable each` : `${name} has only ${most} allocatable`;
+  return {
+    says: `${request(cause)}, but ${limit}${anywhere ? " and no other pool's nodes are large enough either" : ""}, so it would not fit even an empty one`,
+    next: `lower the request${larger}`,
+    title: `Too much ${resourceName(resource)} for ${anywhere ? "any node" : `the nodes of ${code(scope.pool)}`}`,
+  };
+}
+
+const RAISE_PRIORITY =
+  "give the DaemonSet a higher priority so that it can displace other pods, as more nodes would not help";
+
+function full(cause: CauseOf<"full">, subject: Subject): Telling {
+  const { resource, asked, free, allocatable, totalFree, holders, leaving, node, scope } = cause;
+  const { name, plural } = place(scope);
+  const [largest] = holders;
+  const holder = largest
+    ? `, with ${amount(resource, largest.amount)} requested by ${largest.own ? "its own replicas" : holderName(largest)}`
+    : "";
+  const room = `only ${amount(resource, Math.max(0, free))} free of ${amount(resource, allocatable)}`;
+  const title = `Waiting for ${resourceName(resource)} in ${code(scope.pool)}`;
+  if (leaving.length > 0) {
+    const names = codes(
+      leaving.map(({ metadata }) => metadata.name),
+      "and",
+      3,
+    );
+    const says = `${request(cause)}, and node ${code(node.name)} has ${room} because terminating pods still hold their room (${names})`;
+    return { says, next: "it fits once they are gone, so look into them if they stay", title };
+  }
+  if (isDaemonPod(subject) && !plural) {
+    return {
+      says: `as a DaemonSet pod it can run only on ${name}, where ${request(cause)} and finds ${room}${holder}`,
+      next: RAISE_PRIORITY,
+      title: `A DaemonSet's node has no ${resourceName(resource)} left`,
+    };
+  }
+  const where = plural
+    ? `the emptiest of ${name.replace(/^(all|both) /, (_, word) => (word === "all" ? "the " : "the 2 "))}`
+    : name;
+  const fragmented =
+    totalFree >= asked ? `, and the ${amount(resource, totalFree)} free in all is split between nodes` : "";
+  return {
+    says: `${request(cause)}, but ${where} has ${room}${fragmented || holder}`,
+    next: `add a node to ${code(scope.pool)}, unless requests can be lowered`,
+    title,
+  };
+}
+
+function notAdvertised({ scope, resource, asked, elsewhere, plugin }: CauseOf<"not-advertised">): Telling {
+  const { name, plural } = place(scope);
+  const asks = `it requests ${amountOfResource(resource, asked)}`;
+  const lacks = `${asks}, which ${name} ${plural ? "do" : "does"} not advertise`;
+  const title = `No ${resourceName(resource)} is advertised in ${code(scope.pool)}`;
+  if (plugin) return { says: `${lacks}, because ${agentClause(plugin)}`, next: agentRemedy(plugin), title };
+  if (elsewhere.length > 0)
+    return { says: `${lacks}, unlike ${poolList(elsewhere)}`, next: "point it at a pool that has the resource", title };
+  const next = resource.startsWith("hugepages-")
+    ? "reserve huge pages of that size on the nodes"
+    : "provide nodes that have it, with their device plugin";
+  return { says: `${asks}, which no node advertises`, next, title: `No node advertises ${resourceName(resource)}` };
+}
+
+export const roomTellers: Tellers<RoomCause> = {
+  "too-big": tooBig,
+  full,
+  "not-advertised": notAdvertised,
+  "pod-slots": ({ scope, allocatable }, subject) => {
+    const { name, is, plural } = place(scope);
+    return {
+      says: `${name} ${is} at the limit of ${count(allocatable, "pod")}${plural ? " each" : ""}, whatever cpu and memory are free`,
+      next: isDaemonPod(subject)
+        ? RAISE_PRIORITY
+        : `add a node to ${code(scope.pool)} or raise its nodes' ${code("maxPods")}`,
+      title: `Out of pod slots in ${code(scope.pool)}`,
+    };
+  },
+};

@@ -1,0 +1,160 @@
+import type { Agent, CauseOf, SelectionCause } from "@/lib/causes/cause";
+import { ARCH_LABEL, OS_LABEL } from "@/lib/causes/node-facts";
+import { groupBy, unique } from "@/lib/k8s/collections";
+import { fullName } from "@/lib/k8s/kinds";
+import { formatRequirement, isParsable } from "@/lib/k8s/selectors";
+import { formatTaint } from "@/lib/k8s/tolerations";
+import { taintKind } from "@/lib/model/taint-kinds";
+import { obstacleName } from "../labels";
+import { code, codes, list, place, poolList, quote, taintList } from "../phrases";
+import type { Tellers, Telling } from "../telling";
+import { tellNearMiss } from "./near-misses";
+
+/** Why an agent is not doing its work on a node. */
+export function agentClause({ daemonSet, state, untolerated, unmet, waiting }: Agent): string {
+  const name = `DaemonSet ${code(fullName(daemonSet))}`;
+  return {
+    untolerated: `${name} does not tolerate the ${taintList(untolerated)} and so has no pod there`,
+    "not-selected": `${name} selects ${unmet ? code(unmet) : "other nodes"} and so has no pod there`,
+    "not-running": `the pod of ${name} is not running there${waiting ? ` (${code(waiting)})` : ""}`,
+    running: `${name} runs there without effect`,
+  }[state];
+}
+
+export function agentRemedy({ daemonSet, state }: Agent): string {
+  const name = code(daemonSet.metadata.name);
+  if (state === "untolerated") return `add that toleration to ${name}`;
+  return state === "not-selected" ? `label the nodes or change the selector of ${name}` : `check the logs of ${name}`;
+}
+
+function labelNowhere({ requirements, offered }: CauseOf<"label-nowhere">): Telling {
+  const wanted = codes(requirements.map(formatRequirement));
+  const [{ key = "", operator = "" } = {}] = requirements;
+  const title = `No node matches ${wanted}`;
+  if (requirements.some((each) => each.source === "matchExpressions" && !isParsable(each))) {
+    return {
+      says: `its node affinity requires ${wanted}, which is not a valid label value and so matches no node`,
+      next: "correct the value",
+      title,
+    };
+  }
+  const isPlatform = key === OS_LABEL || key === ARCH_LABEL;
+  const others =
+    offered.length === 0
+      ? `no node has the label ${code(key)} at all`
+      : `${isPlatform ? "all nodes are" : `nodes have ${code(key)} set only to`} ${codes(offered, "or")}`;
+  const isExclusion = operator === "NotIn" || operator === "DoesNotExist";
+  const says = isExclusion
+    ? `it requires ${wanted}, which rules out every node`
+    : `it selects ${wanted}, but ${others}`;
+  return {
+    says,
+    next: `change the selector, or ask the platform team for ${isPlatform ? "such nodes" : "nodes with that label"}`,
+    title,
+  };
+}
+
+const RESERVED_FOR = { system: "system add-ons", "control-plane": "the control plane" } as Record<string, string>;
+
+function untolerated({ scope, taints, others }: CauseOf<"untolerated">): Telling {
+  const { name, has } = place(scope);
+  const reserved = taints.map((taint) => RESERVED_FOR[taintKind(taint)]).find(Boolean);
+  const next = reserved
+    ? `ask the platform team for nodes not reserved for ${reserved}, or else tolerate the taint`
+    : `add the toleration, if it belongs in ${code(scope.pool)}`;
+  if (!others) {
+    return {
+      says: `it does not tolerate the ${taintList(taints)}, which ${name} ${has}`,
+      next,
+      title: `No toleration for pool ${code(scope.pool)}`,
+    };
+  }
+  const each = [{ pool: scope.pool, taints }, ...others].map(
+    (other) => `${code(other.pool)} has ${codes(other.taints.map(formatTaint))}`,
+  );
+  return {
+    says: `every pool is tainted and it tolerates none of the taints: ${list(each)}`,
+    next,
+    title: "Tolerates no pool's taint",
+  };
+}
+
+const SYMPTOMS: [RegExp, string, string][] = [
+  [/\/(not-ready|unreachable|out-of-service|shutdown)$/, "not ready", "repair or replace"],
+  [/-pressure$/, "under resource pressure", "relieve"],
+  [/network-unavailable$/, "without a network", "repair the network of"],
+  [/uninitialized|unregistered|-not-ready$|startup-taint|readiness/, "not initialised yet", "finish setting up"],
+  [/Deleted|disrupt|terminat|remove/i, "being removed", "replace"],
+];
+
+function unwell({ scope, taint, detail, agent }: CauseOf<"nodes-unwell">): Telling {
+  const { name, is, plural } = place(scope);
+  const [, state = "unhealthy", verb = "repair"] = SYMPTOMS.find(([pattern]) => pattern.test(taint.key)) ?? [];
+  return {
+    says: `${name} ${is} ${state} (${taintList([taint])}${detail ? `: ${quote(detail)}` : ""})${agent ? `, and ${agentClause(agent)}` : ""}`,
+    next: agent
+      ? agentRemedy(agent)
+      : `${verb} ${plural ? "the nodes" : "the node"}, as tolerating the taint would only hide the fault`,
+    title: `Nodes of ${code(scope.pool)} are ${state}`,
+  };
+}
+
+function nodeGone({ node, by }: CauseOf<"node-gone">): Telling {
+  const title = "Tied to a node that does not exist";
+  const gone = `node ${code(node)}, which is not in the cluster`;
+  if (by === "daemon-set")
+    return { says: `its DaemonSet made it for ${gone} any more`, next: "the controller will delete it", title };
+  if (by === "nodeName")
+    return {
+      says: `its ${code("nodeName")} binds it to ${gone}, so no scheduler or kubelet will take it`,
+      next: `remove ${code("nodeName")} and recreate the pod`,
+      title,
+    };
+  return {
+    says: `it selects ${gone} and may have been replaced`,
+    next: "select a pool label in place of the node's name",
+    title,
+  };
+}
+
+export const selectionTellers: Tellers<SelectionCause> = {
+  "near-miss": ({ misses }) => {
+    const told = misses.map(tellNearMiss);
+    const next = list(unique(told.flatMap((each) => each.next ?? []))).replace(/(?<=(?:,| and) )correct /g, "");
+    return { says: told.map(({ says }) => says).join(", and "), next, title: told[0]?.title ?? "" };
+  },
+  "label-nowhere": labelNowhere,
+  "labels-conflict": ({ requirements }) => ({
+    says: `no node meets all its selectors at once: ${list(requirements.map(({ requirement, pools }) => `${code(formatRequirement(requirement))} holds in ${poolList(pools)}`))}`,
+    next: "drop or change one of them",
+    title: "Selectors that no node meets together",
+  }),
+  "empty-term": () => ({
+    says: "its required node affinity has only empty terms, and an empty term matches no node",
+    next: "remove the affinity or fill it in",
+    title: "An empty node affinity",
+  }),
+  "node-gone": nodeGone,
+  untolerated,
+  cordoned: ({ scope }) => {
+    const { name, is, plural } = place(scope);
+    return {
+      says: `${name} ${is} cordoned`,
+      next: `uncordon or replace ${plural ? "the nodes" : "the node"}`,
+      title: `Nodes of ${code(scope.pool)} are cordoned`,
+    };
+  },
+  "nodes-unwell": unwell,
+  "other-pools": ({ pools }) => {
+    const alike = [...groupBy(pools, ({ reason }) => obstacleName(reason))].map(
+      ([obstacle, group]) =>
+        `${poolList(group.map(({ pool }) => pool))} ${group.length === 1 ? "is" : "are"} ruled out by ${obstacle}`,
+    );
+    return { says: list(alike, "and", 3), title: "Other pools are closed too" };
+  },
+  "no-nodes": () => ({
+    says: "the cluster has no nodes",
+    next: "add nodes, or find out why none has joined",
+    title: "No nodes",
+  }),
+};

@@ -1,0 +1,151 @@
+import type { CauseOf, StorageCause, VolumeObstacle, VolumeTie } from "@/lib/causes/cause";
+import { isNodeKey } from "@/lib/causes/volume-ties";
+import type { DeviceReason, VolumeReason } from "@/lib/engine/reasons";
+import { isDefaultClass } from "@/lib/k8s/claims";
+import { deviceClause } from "../devices";
+import { reasonLabel } from "../labels";
+import { code, codes, domainNoun, holderList, list, place, quote } from "../phrases";
+import type { Tellers, Telling } from "../telling";
+import { volumeClause } from "../volumes";
+
+function whereabouts({ key, values }: Omit<VolumeTie, "claim">): string {
+  const noun = isNodeKey(key) ? "node" : domainNoun(key);
+  return noun === "domain"
+    ? codes(
+        values.map((value) => `${key}=${value}`),
+        "or",
+      )
+    : `${noun} ${codes(values, "or")}`;
+}
+
+function stranded(cause: CauseOf<"volume-stranded">): Telling {
+  const { claim, pool, nodes, deselected, key } = cause;
+  const where = whereabouts(cause);
+  const tied = `claim ${code(claim)} is tied to ${where}`;
+  const title = `A volume is tied to ${where}`;
+  if (deselected)
+    return {
+      says: `${tied}, which the pod's own selector rules out`,
+      next: "widen the selector, since the volume cannot move",
+      title,
+    };
+  if (isNodeKey(key) && nodes.length === 0) {
+    const next = "bring that node back, as the data is on its disk and a new claim would start empty";
+    return { says: `${tied}, which is no longer in the cluster`, next, title };
+  }
+  return {
+    says: `${tied}, where ${nodes.length === 0 ? "the cluster" : `pool ${code(pool)}`} has no node`,
+    next: `add a node of pool ${code(pool)} there, as no edit to the workload moves the volume`,
+    title,
+  };
+}
+
+function unbound({ reason, claim, classes, meant, event }: CauseOf<"claim-unbound">): Telling {
+  const names = classes.map(({ metadata }) => metadata.name);
+  const said = `${volumeClause(reason, "")}${event ? ` (${quote(event)})` : ""}`;
+  const choose =
+    names.length > 0
+      ? `name StorageClass ${codes(meant ? [meant] : names, "or")}`
+      : "install a storage driver and a StorageClass";
+  if (reason.why === "class-missing") {
+    const next = names.length > 0 ? `recreate the claim, which holds no data yet, and ${choose}` : choose;
+    return {
+      says: `${said}${meant ? `, while ${code(meant)} does` : ""}`,
+      next,
+      title: `StorageClass ${code(reason.storageClass ?? "")} does not exist`,
+    };
+  }
+  if (reason.why === "no-class") {
+    const optedOut = claim?.spec.storageClassName === "";
+    const why = optedOut
+      ? `sets ${code('storageClassName: ""')}, which turns the default StorageClass off, and no existing volume suits it`
+      : classes.some(isDefaultClass)
+        ? "names no StorageClass, and has not been given the default one"
+        : "names no StorageClass and the cluster has no default one";
+    return {
+      says: `claim ${code(reason.claim)} ${why}, so nothing will provision its volume`,
+      next:
+        names.length > 0
+          ? `${choose} on the claim${optedOut ? "" : ", or ask the platform team to make one the default"}`
+          : choose,
+      title: "A claim has no StorageClass",
+    };
+  }
+  const provisioner = classes.find(({ metadata }) => metadata.name === reason.storageClass)?.provisioner;
+  const volume = claim?.spec.volumeName;
+  if (volume)
+    return {
+      says: `${said} (${code(volume)})`,
+      next: "check that the volume exists, is free, and suits the claim",
+      title: "A claim is not bound to its volume",
+    };
+  const next =
+    provisioner === "kubernetes.io/no-provisioner"
+      ? "create a volume for it, since the class has no provisioner"
+      : `check that provisioner ${code(provisioner ?? "")} is running and working`;
+  return { says: said, next, title: `StorageClass ${code(reason.storageClass ?? "")} provides no volume` };
+}
+
+const OBSTACLES: Record<VolumeObstacle, string> = {
+  elsewhere: "the free ones are on other nodes or differ in mode or labels",
+  mismatch: "the free ones lack its access mode",
+  released: "one is `Released`, and stays unusable until its `claimRef` is cleared",
+  "too-small": "the free ones are too small",
+  taken: "all are bound to other claims",
+};
+
+const REMEDIES: Partial<Record<(VolumeReason | DeviceReason)["code"], string>> = {
+  "claim-missing": "create the claim, or correct its name",
+  "claim-lost": "restore the volume",
+  "volume-missing": "restore the volume",
+  "claim-deleting": "let the deletion finish, and create the claim again",
+  "claim-not-owned": "rename the pod or its volume",
+  "claim-in-use": "stop the other pod, or give this one a claim of its own",
+  "disk-in-use": "mount the disk read-only in both, or use another node",
+  "volume-limit": "add a node, or use a machine type that attaches more volumes",
+  "no-volume-to-bind": "provide a volume that these nodes can reach",
+  "no-storage-capacity": "add storage, unless the claim can be smaller",
+  "device-claim-missing": "create the claim or its template",
+  "device-claim-deleting": "let the deletion finish, and create the claim again",
+  "device-class-missing": "install the driver that provides the class",
+  "device-claim-elsewhere": "let it use those nodes, or give it a claim of its own",
+  "device-selector-error": "correct the selector",
+};
+
+const DEVICE_REMEDIES = {
+  "none-offered": "check that the device driver runs there and publishes its devices",
+  "none-match": "change the selector, or ask the platform team for such devices",
+  "too-few-free": "free or add devices",
+  combination: "loosen the claim's constraints",
+};
+
+export const storageTellers: Tellers<StorageCause> = {
+  "volume-stranded": stranded,
+  "volume-confines": (tie) => ({
+    says: `claim ${code(tie.claim)} ties it to ${whereabouts(tie)}`,
+    title: `A volume is tied to ${whereabouts(tie)}`,
+  }),
+  "volumes-apart": ({ claims }) => ({
+    says: `no node can reach all its volumes: ${list(claims.map((tie) => `claim ${code(tie.claim)} is tied to ${whereabouts(tie)}`))}`,
+    next: "copy one volume's data to a new claim beside the other",
+    title: "Volumes in different places",
+  }),
+  "claim-unbound": unbound,
+  volume: ({ reason, holders, obstacle, scope }) => {
+    const isLocal = ["volume-limit", "disk-in-use", "no-volume-to-bind", "no-storage-capacity"].includes(reason.code);
+    const clause = `${volumeClause(reason, holderList(holders))}${obstacle ? ` (${OBSTACLES[obstacle]})` : ""}`;
+    return {
+      says: isLocal ? `on ${place(scope).name}, ${clause}` : clause,
+      next: REMEDIES[reason.code],
+      title: `Storage: ${reason.code.replaceAll("-", " ")}`,
+    };
+  },
+  devices: ({ reason, scope }) =>
+    reason.code === "devices-unavailable"
+      ? {
+          says: `in pool ${code(scope.pool)}, ${deviceClause(reason)}`,
+          next: DEVICE_REMEDIES[reason.why],
+          title: `No suitable ${code(reason.deviceClass)} device`,
+        }
+      : { says: deviceClause(reason), next: REMEDIES[reason.code], title: `A ${reasonLabel(reason)} cannot be used` },
+};
