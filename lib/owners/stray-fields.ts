@@ -47,8 +47,8 @@ function problemAt(schema: Schema, resource: CustomResource, path: Path): StrayF
 export function strayFields(cluster: Cluster, resource: CustomResource): StrayField[] | undefined {
   const schema = schemaOf(definitionOf(cluster, resource), resource.apiVersion);
   if (!schema) return undefined;
-  const found = findSlots(schemaAt(schema, ["spec"]), resource.spec, ["spec"]).filter(({ path }) =>
-    schemaAt(schema, path),
+  const found = findSlots(schemaAt(schema, ["spec"]), resource.spec, ["spec"]).filter(
+    ({ path, assumed }) => !assumed && schemaAt(schema, path),
   );
   const strays = writtenFields(resource.spec, ["spec"]).flatMap((path): StrayField[] => {
     const problem = problemAt(schema, resource, path);

@@ -8,16 +8,21 @@ export interface FieldSource {
   path: ValuesPath;
 }
 
-/** What `.` and the variables stand for, as paths from the template's root. Undefined is anything else. */
+/** A path from the template's root, a `dict` of such, or undefined for anything else. */
+type Value = string[] | Map<string, Value> | undefined;
+
+/** What `.` and the variables stand for. */
 interface Scope {
-  dot: string[] | undefined;
-  variables: Map<string, string[] | undefined>;
+  dot: Value;
+  variables: Map<string, Value>;
 }
 
 const ACTION = /\{\{-?\s*([\s\S]*?)\s*-?\}\}/;
 const OPENS_BLOCK = /^(if|with|range|define|block)\b/;
-/** A field chain such as `$.Values.web`, perhaps with the quoted keys that `index` and `get` take. */
-const REFERENCE = /(?<![\w)"])(\$\w*|(?=\.))((?:\.\w+)*|\.)(?![\w.])((?:\s+(?:"[^"]*"|\$\w+(?![\w.])))*)/g;
+/** A field chain, such as `$.Values.web`. */
+const REFERENCE = /(?<![\w)"])(\$\w*|(?=\.))((?:\.[\w*-]+)*|\.)(?![\w.])/g;
+const LOOKUP = /(\()?\b(?:index|get)\s+([$.][\w.]*)((?:\s+(?:"[\w-]+"|\$\w+(?![\w.])))+)\s*(\))?/g;
+const DICT_ENTRY = /"(\w+)"\s+(\([^()]*\)|[^\s)]+)/g;
 const MAX_INCLUDES = 4;
 
 /** Text at even positions, actions at odd ones. */
@@ -40,21 +45,38 @@ export function namedTemplates(templates: string[]): Map<string, string[]> {
   return named;
 }
 
-function referencesIn(action: string, { dot, variables }: Scope): string[][] {
-  return [...action.matchAll(REFERENCE)].flatMap(({ 1: variable, 2: chain = "", 3: rest = "", index }) => {
-    const base = variable ? variables.get(variable) : dot;
-    const indexed = /\b(index|get)\s+$/.test(action.slice(0, index));
-    const keys = indexed
-      ? (rest.match(/"[^"]*"|\$\w+/g) ?? []).map((key) => (key[0] === "$" ? "*" : key.slice(1, -1)))
-      : [];
-    return base ? [[...base, ...chain.split(".").filter(Boolean), ...keys]] : [];
+/** Writes `(index .Values "a-b" $key)` as the chain `.Values.a-b.*`. */
+function withChains(action: string): string {
+  return action.replace(LOOKUP, (_, open = "", base: string, keys: string, close = "") => {
+    const steps = keys
+      .trim()
+      .split(/\s+/)
+      .map((key) => (key.startsWith("$") ? "*" : key.slice(1, -1)));
+    const chain = [base.replace(/\.$/, ""), ...steps].join(".");
+    return open && close ? chain : `${open}${chain} ${close}`;
   });
 }
 
+function valuesIn(action: string, { dot, variables }: Scope): Value[] {
+  const below = (value: Value, key: string): Value =>
+    value instanceof Map ? value.get(key) : value && [...value, key];
+  return [...action.matchAll(REFERENCE)].map(([, variable, chain = ""]) =>
+    chain
+      .split(".")
+      .filter(Boolean)
+      .reduce(below, variable ? variables.get(variable) : dot),
+  );
+}
+
 /** In `a | default b` the value is `a`, and in `default b a` as well. */
-function mainReference(expression: string, scope: Scope): string[] | undefined {
-  const references = referencesIn(expression, scope);
-  return /^\(?default\b/.test(expression) ? references.at(-1) : references[0];
+function evaluate(expression: string, scope: Scope): Value {
+  if (/^\(?\s*dict\b/.test(expression)) {
+    return new Map(
+      [...expression.matchAll(DICT_ENTRY)].map(([, key = "", value = ""]) => [key, evaluate(value, scope)]),
+    );
+  }
+  const values = valuesIn(expression, scope);
+  return /^\(?default\b/.test(expression) ? values.at(-1) : values[0];
 }
 
 /** Opens or closes a block and sets variables, as the action would. */
@@ -62,8 +84,8 @@ function follow(action: string, scopes: Scope[], scope: Scope): void {
   if (action === "end" && scopes.length > 1) scopes.pop();
   const [, keyword, variable, expression = ""] =
     /^(?:(if|with|range|define|block)\b\s*)?(?:(?:\$\w+\s*,\s*)?(\$\w+)\s*:?=\s*)?([\s\S]*)$/.exec(action) ?? [];
-  const main = mainReference(expression, scope);
-  const value = keyword === "range" && main ? [...main, "*"] : main;
+  const main = evaluate(expression, scope);
+  const value = keyword === "range" && Array.isArray(main) ? [...main, "*"] : main;
   const inner = keyword ? { dot: keyword === "if" ? scope.dot : value, variables: new Map(scope.variables) } : scope;
   if (variable) inner.variables.set(variable, value);
   if (keyword) scopes.push(inner);
@@ -76,16 +98,17 @@ function openField(text: string, before: PlacementField | undefined): PlacementF
   return key ? placementField(key)?.field : undefined;
 }
 
-function scan(parts: string[], dot: string[] | undefined, named: Map<string, string[]>, depth: number): FieldSource[] {
+function scan(parts: string[], dot: Value, named: Map<string, string[]>, depth: number): FieldSource[] {
   const scopes: Scope[] = [{ dot, variables: new Map([["$", dot]]) }];
   const found: FieldSource[] = [];
   let open: PlacementField | undefined;
-  parts.forEach((part, index) => {
+  parts.forEach((written, index) => {
+    const part = index % 2 === 0 ? written : withChains(written);
     const scope = scopes.at(-1);
     if (index % 2 === 0) open = openField(part, open);
     if (index % 2 === 0 || !scope || part.startsWith("/*")) return;
     const prints = !OPENS_BLOCK.test(part) && !/^(else|\$\w+\s*:?=)/.test(part);
-    for (const [root, ...path] of referencesIn(part, scope)) {
+    for (const [root, ...path] of valuesIn(part, scope).filter((value) => Array.isArray(value))) {
       const field = placementField(path.at(-1) ?? "")?.field ?? (prints ? open : undefined);
       if (root === "Values" && field && path.length > 0 && path.at(-1) !== "*") found.push({ field, path });
     }

@@ -56,10 +56,15 @@ export const CHARTS: ChartEntry[] = [
     { at: "controller" },
   ]),
   chart("jetstack/cert-manager", "cert-manager/cert-manager", usual("", "webhook", "cainjector", "startupapicheck")),
-  chart("prometheus-community/kube-prometheus-stack", "prometheus-community/helm-charts", usual("prometheusOperator"), {
-    resources: { Prometheus: "prometheus.prometheusSpec", Alertmanager: "alertmanager.alertmanagerSpec" },
-    subcharts: ["grafana", "kube-state-metrics", "prometheus-node-exporter"],
-  }),
+  chart(
+    "prometheus-community/kube-prometheus-stack",
+    "prometheus-community/helm-charts",
+    [named("prometheusOperator", "operator")],
+    {
+      resources: { Prometheus: "prometheus.prometheusSpec", Alertmanager: "alertmanager.alertmanagerSpec" },
+      subcharts: ["grafana", "kube-state-metrics", "prometheus-node-exporter"],
+    },
+  ),
   chart("grafana/grafana", "prometheus-community/helm-charts", usual("")),
   chart("prometheus-community/kube-state-metrics", "prometheus-community/helm-charts", usual("")),
   chart("prometheus-community/prometheus-node-exporter", "prometheus-community/helm-charts", usual("")),

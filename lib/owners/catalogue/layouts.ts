@@ -54,5 +54,7 @@ export function cataloguedLayout(
       return { ...choice, matched: true };
   }
   const unconditional = components.filter(({ when }) => !when);
-  return chooseAmong(unconditional, root, document, clues);
+  const choice = chooseAmong(unconditional, root, document, clues);
+  const isOnlyPlace = unconditional.length === 1 && !unconditional[0]?.at.includes("*");
+  return choice && { ...choice, matched: choice.matched || isOnlyPlace };
 }
