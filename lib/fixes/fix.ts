@@ -19,3 +19,25 @@ export interface Fix extends Writing {
   /** A short message to send to whoever must act. */
   request?: string;
 }
+
+export type FixDraft = Pick<Fix, "title" | "target"> & Partial<Fix>;
+
+/** Fills in a fix that claims nothing. Its format follows from whether it has YAML or a command. */
+export function unverifiedFix(draft: FixDraft): Fix {
+  return {
+    format: draft.yaml ? "patch" : draft.command ? "command" : "none",
+    paths: [],
+    yaml: "",
+    command: "",
+    basis: "workload",
+    lasts: true,
+    notes: [],
+    verified: false,
+    poolsAfter: [],
+    actor: "workload-team",
+    disrupts: [],
+    weakens: [],
+    alsoNeeds: [],
+    ...draft,
+  };
+}

@@ -1,0 +1,115 @@
+import { sameValue } from "@/lib/edits/tree";
+import type { Placement } from "@/lib/edits/writing";
+import { judge } from "@/lib/engine/judge";
+import { sumBy } from "@/lib/k8s/collections";
+import type { Cluster } from "@/lib/model/cluster";
+import { COST } from "./costs";
+import type { Editable } from "./editable";
+import { obstaclesIn } from "./obstacles";
+import { editsFor } from "./remedies/all";
+import { satisfyAdmission } from "./remedies/refusals";
+import type { Edit } from "./remedy";
+import { type Halt, isVerified, type Outcome, tryPlacement } from "./trial";
+
+export interface Candidate {
+  edits: Edit[];
+  after: Placement;
+  cost: number;
+  /** The pool that its edits send the pod to, if one. */
+  pool?: string;
+}
+
+/** A candidate with which the rollout finishes. */
+export interface Solution extends Candidate {
+  outcome: Outcome;
+}
+
+export interface Quest {
+  editable: Editable;
+  /** The edits that each line of search starts from. */
+  openings: Edit[][];
+  /** The pod must end up able to run on this pool. */
+  pool?: string;
+  intended?: string;
+  /** The cost of the best fix that is known already. */
+  toBeat?: number;
+  /** No alternatives are wanted. */
+  firstOnly?: boolean;
+}
+
+const MOST_SOLUTIONS = 3;
+const MOST_EDITS = 7;
+const AWAY_FROM_INTENDED = 3;
+/** In nodes judged, which unlike time is the same on every run. Alternatives get less than a first solution. */
+const EFFORT = { alternatives: 100_000, first: 1_000_000, leastPerTrial: 2_500 };
+
+function candidateOf(edits: Edit[], editable: Editable): Candidate {
+  const after = edits.at(-1)?.after ?? editable.before;
+  return { edits, after, cost: sumBy(edits, ({ cost }) => cost), pool: edits.findLast(({ pool }) => pool)?.pool };
+}
+
+function extended(candidate: Candidate, edit: Edit, editable: Editable): Candidate {
+  const earlier = candidate.edits.find(({ id }) => id === edit.id);
+  // Going further the same way is one edit, but a little dearer, so that the search cannot circle.
+  const cost = earlier ? Math.max(earlier.cost, edit.cost) + 1 : edit.cost;
+  const step = { ...edit, cost, weakens: earlier && edit.id !== "strategy" ? earlier.weakens : edit.weakens };
+  return candidateOf([...candidate.edits.filter((other) => other !== earlier), step], editable);
+}
+
+function nextEdits({ standstill, refusals }: Halt, candidate: Candidate, quest: Quest): Edit[] {
+  if (refusals.length > 0) return satisfyAdmission(refusals, standstill);
+  const judgement = judge(standstill.cluster, standstill.pod);
+  const onlyCorrected = candidate.edits.every(({ cost }) => cost <= COST.correct);
+  const only = quest.pool ?? candidate.pool;
+  return standstill.cluster.pools.flatMap((pool) => {
+    if (only !== undefined && pool.name !== only) return [];
+    const intended = pool.name === quest.intended;
+    const surcharge = intended || only !== undefined ? 0 : AWAY_FROM_INTENDED;
+    const edits = obstaclesIn({ ...standstill, judgement, pool, intended, onlyCorrected }).flatMap(editsFor);
+    return edits.map((edit) => ({ ...edit, cost: edit.cost + surcharge }));
+  });
+}
+
+/** A last resort, such as another team's pool, is not offered beside a fix that does without it. */
+export function ceilingAbove(best: number): number {
+  return best < COST.reservedPool ? COST.reservedPool : best + 10;
+}
+
+function includes(candidate: Candidate, { edits, outcome }: Solution): boolean {
+  return !outcome.orderDependent && edits.every(({ id }) => candidate.edits.some((edit) => edit.id === id));
+}
+
+/**
+ * Tries sets of edits, cheapest first. Each trial plays the rollout, and where that stops, the remedies for what
+ * stopped it give the next sets to try.
+ */
+export function explore(cluster: Cluster, quest: Quest): Solution[] {
+  const { editable } = quest;
+  const queue = quest.openings.map((edits) => candidateOf(edits, editable));
+  const tried = new Set<string>();
+  const solutions: Solution[] = [];
+  let best = quest.toBeat ?? Number.POSITIVE_INFINITY;
+  let effort = 0;
+  const wanted = quest.firstOnly ? 1 : MOST_SOLUTIONS;
+  while (solutions.filter(({ outcome }) => !outcome.orderDependent).length < wanted) {
+    const candidate = queue.sort((a, b) => a.cost - b.cost).shift();
+    if (!candidate || candidate.cost >= ceilingAbove(best)) break;
+    if (effort > (candidate.cost < best ? EFFORT.first : EFFORT.alternatives)) break;
+    const key = JSON.stringify(candidate.after);
+    if (tried.has(key) || solutions.some((solution) => includes(candidate, solution))) continue;
+    tried.add(key);
+
+    const trial = tryPlacement(cluster, editable, candidate.after, quest.pool, (halt) =>
+      candidate.edits.length < MOST_EDITS ? nextEdits(halt, candidate, quest) : [],
+    );
+    effort += Math.max(EFFORT.leastPerTrial, trial.effort);
+    if (trial.outcome) {
+      const doubt = trial.outcome.orderDependent ? COST.lucky : isVerified(trial.outcome) ? 0 : 0.5;
+      solutions.push({ ...candidate, cost: candidate.cost + doubt, outcome: trial.outcome });
+      best = Math.min(best, candidate.cost + doubt);
+    }
+    const useful = trial.halted?.filter(({ after }) => !sameValue(after, candidate.after)) ?? [];
+    queue.push(...useful.map((edit) => extended(candidate, edit, editable)));
+  }
+  return solutions.sort((a, b) => a.cost - b.cost);
+}

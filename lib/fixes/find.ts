@@ -1,0 +1,64 @@
+import type { Cause } from "@/lib/causes/cause";
+import { isMirrorPod } from "@/lib/growth/daemons";
+import type { Cluster } from "@/lib/model/cluster";
+import type { Subject } from "@/lib/model/subject";
+import type { Ranked } from "./advice/adviser";
+import { adviceFor } from "./advice/all";
+import { ceilingAbove, explore } from "./explore";
+import type { Fix } from "./fix";
+import { pinFixes } from "./pin";
+import { type Plan, planFor } from "./plan";
+import { present } from "./present";
+
+export interface FixOptions {
+  /** Only fixes with which the pod can run on this pool. */
+  pool?: string;
+}
+
+const MOST_WAYS = 4;
+
+/** What goes on blocking a pod that passes every filter, whatever its template says. */
+function beyondEdits(cause: Cause, { editable }: Plan): string[] {
+  if (cause.code === "create-failed") return ["the API server also refuses its pods"];
+  if (cause.code === "other-scheduler" && cause.alive) return [`scheduler ${cause.scheduler} has rules of its own`];
+  const injected = cause.code === "gated" && !editable.before.template.spec.schedulingGates?.length;
+  return injected ? ["new pods are gated too"] : [];
+}
+
+function qualified(fix: Fix, plan: Plan): Fix {
+  const [doubt] = plan.causes.flatMap((cause) => beyondEdits(cause, plan));
+  return doubt && fix.verified ? { ...fix, verified: false, notes: [...fix.notes, `Not verified: ${doubt}.`] } : fix;
+}
+
+function rankedFixes(cluster: Cluster, plan: Plan, followOthers: boolean): Ranked[] {
+  const { editable, causes, intended } = plan;
+  const pool = cluster.pools.find(({ name }) => name === (plan.pool ?? intended));
+  // Two workloads may wait for each other, so another's fix is followed one step only.
+  const firstFixFor = (other: Subject): Fix[] =>
+    followOthers ? (rankedFixes(cluster, planFor(cluster, other), false)[0]?.fixes ?? []) : [];
+  const advice = adviceFor(causes, { cluster, editable, pool, firstFixFor }, plan.pool);
+  const toBeat = plan.pool === undefined ? Math.min(...advice.map(({ cost }) => cost)) : undefined;
+  const edits = explore(cluster, { ...plan, toBeat }).map((solution) => ({
+    cost: solution.cost,
+    fixes: present(cluster, editable, solution),
+  }));
+  const all = [...edits, ...advice].filter(({ fixes }) => fixes.length > 0).sort((a, b) => a.cost - b.cost);
+  return all
+    .filter(({ cost }) => plan.pool !== undefined || cost < ceilingAbove(all[0]?.cost ?? 0))
+    .slice(0, MOST_WAYS);
+}
+
+/** Fixes for a subject, best first. A running pod has one only if it is misplaced, and that is its pin. */
+export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptions = {}): Fix[] {
+  if (isMirrorPod(subject.pod)) return [];
+  const plan = planFor(cluster, subject, pool);
+  if (subject.state === "running") {
+    const [cause] = plan.causes;
+    return cause?.code === "misplaced" ? pinFixes(cluster, subject, pool ?? cause.pool, "required") : [];
+  }
+  // That an owner lacks a setting is said once, with the best way.
+  const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
+    index === 0 || fixes.length === 1 ? fixes : fixes.filter(({ format }) => format !== "none"),
+  );
+  return ways.flat().map((fix) => qualified(fix, plan));
+}

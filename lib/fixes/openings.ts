@@ -1,0 +1,144 @@
+import type { Cause, CauseOf } from "@/lib/causes/cause";
+import { correct } from "@/lib/causes/near-misses/correct";
+import type { NearMiss } from "@/lib/causes/near-misses/kinds";
+import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
+import { sameValue } from "@/lib/edits/tree";
+import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
+import { formatTaint } from "@/lib/k8s/tolerations";
+import type { PodSpec } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { taintKind } from "@/lib/model/taint-kinds";
+import { confinedTo, requiring, selectsReserved } from "./confine";
+import { COST } from "./costs";
+import type { Editable } from "./editable";
+import { listed } from "./phrases";
+import type { Edit } from "./remedy";
+import { withSpec } from "./spec-edits";
+
+// Edits that a diagnosis calls for, and that no filter's reason would lead the search to.
+
+type Step = Omit<Edit, "after"> & { apply(spec: PodSpec): PodSpec };
+
+function titleOf(miss: NearMiss): string {
+  switch (miss.type) {
+    case "node-label":
+      return `Select ${formatRequirement(miss.meant)} instead of ${formatRequirement(miss.written)}`;
+    case "pod-label":
+      return `Look for pods with ${formatRequirement(miss.meant)} instead of ${formatRequirement(miss.written)}`;
+    case "toleration":
+      return `Correct the toleration to ${formatTaint(miss.taint)}`;
+    case "namespace":
+      return `Look for its partner pods in namespace ${miss.meant}`;
+    case "unit":
+      return `Correct ${miss.resource} of ${miss.container} from ${miss.written.request ?? miss.written.limit} to ${miss.meant.request ?? miss.meant.limit}`;
+    default:
+      return `Write ${miss.meant} instead of ${miss.written}`;
+  }
+}
+
+function correction(miss: NearMiss): Step {
+  const title = titleOf(miss);
+  return { id: title, title, cost: COST.correct, apply: (spec) => correct(spec, miss) };
+}
+
+/** A corrected toleration only permits its pool. Spot nodes are the exception: they are often meant as overflow. */
+function selection(cluster: Cluster, miss: NearMiss): Step[] {
+  if (miss.type !== "toleration" || taintKind(miss.taint) === "spot") return [];
+  const isTainted = ({ taints }: { taints: readonly unknown[] }): boolean =>
+    taints.some((t) => sameValue(t, miss.taint));
+  const [pool, ...others] = cluster.pools.filter(({ nodes }) => nodes.some(isTainted));
+  if (!pool || others.length > 0) return [];
+  const apply = (spec: PodSpec): PodSpec =>
+    selectsReserved(cluster, spec, [miss.taint]) ? spec : confinedTo(cluster, spec, pool);
+  return [{ id: `tolerate ${pool.name}`, title: `Select pool ${pool.name}`, cost: 0, pool: pool.name, apply }];
+}
+
+function platformStep({ key, has, wanted }: CauseOf<"wrong-platform">): Step {
+  const apply = (spec: PodSpec): PodSpec =>
+    wanted
+      ? { ...spec, nodeSelector: { ...spec.nodeSelector, [key]: wanted } }
+      : requiring(spec, [{ key, operator: "NotIn", values: [has] }]);
+  const title = wanted ? `Select ${key}=${wanted}` : `Keep off nodes with ${key}=${has}`;
+  return { id: "platform", title, cost: COST.correct, apply };
+}
+
+/** Without these, the pod stays as it is even where every filter passes. */
+function necessarySteps(cause: Cause): Step[] {
+  switch (cause.code) {
+    case "wrong-platform":
+      return [platformStep(cause)];
+    case "other-scheduler": {
+      const schedulerName = cause.meant ?? DEFAULT_SCHEDULER;
+      const weakens = cause.meant ? undefined : `The rules of ${cause.scheduler} no longer apply to the pod.`;
+      const apply = (spec: PodSpec): PodSpec => ({ ...spec, schedulerName });
+      const title = `Use scheduler ${schedulerName} instead of ${cause.scheduler}`;
+      return cause.alive
+        ? []
+        : [{ id: "scheduler", title, cost: cause.meant ? COST.correct : COST.loosen, weakens, apply }];
+    }
+    case "gated":
+      return [
+        {
+          id: "gates",
+          title: `Remove the scheduling gate ${listed(cause.gates)}`,
+          cost: COST.loosen,
+          weakens: "The pod no longer waits for whatever was meant to lift the gate.",
+          apply: (spec) => ({ ...spec, schedulingGates: undefined }),
+        },
+      ];
+    default:
+      return [];
+  }
+}
+
+/** A template that names its node skips the scheduler, and so cannot go elsewhere. */
+function unnaming({ nodeName }: PodSpec): Step[] {
+  if (!nodeName) return [];
+  const apply = (spec: PodSpec): PodSpec => ({ ...spec, nodeName: undefined });
+  const weakens = `The pod is no longer tied to ${nodeName}. If it must be, select ${HOSTNAME_LABEL} instead.`;
+  return [
+    {
+      id: "node name",
+      title: "Remove nodeName, so that the scheduler picks a node",
+      cost: COST.loosen,
+      weakens,
+      apply,
+    },
+  ];
+}
+
+/** A StatefulSet makes pods below its partition from the old template, whatever the new one says. */
+function unpartition({ before, subject }: Editable): Edit[] {
+  const { strategy } = before;
+  const ordinal = Number(/\d+$/.exec(subject.pod.metadata.name)?.[0]);
+  if (!(ordinal < (strategy?.rollingUpdate?.partition ?? 0))) return [];
+  const after = {
+    ...before,
+    strategy: { ...strategy, rollingUpdate: { ...strategy?.rollingUpdate, partition: ordinal } },
+  };
+  const weakens = `The new template reaches every pod from number ${ordinal} up.`;
+  return [{ id: "partition", title: `Lower the update's partition to ${ordinal}`, cost: COST.correct, after, weakens }];
+}
+
+function applied(editable: Editable, steps: Step[]): Edit[] {
+  const { before } = editable;
+  const edits = unpartition(editable);
+  for (const { apply, ...step } of steps) {
+    const current = edits.at(-1)?.after ?? before;
+    const after = withSpec(current, apply(current.template.spec));
+    if (!sameValue(after, current)) edits.push({ ...step, after });
+  }
+  return edits;
+}
+
+export function openings(cluster: Cluster, editable: Editable, causes: Cause[], misses: NearMiss[]): Edit[][] {
+  const { before, target } = editable;
+  const necessary = [...unnaming(before.template.spec), ...causes.flatMap(necessarySteps)];
+  const withSelection = (some: NearMiss[]): Step[] => [
+    ...some.map(correction),
+    ...(target.kind === "DaemonSet" ? [] : some.flatMap((miss) => selection(cluster, miss))),
+  ];
+  // A near miss is a guess, so each is also tried alone, and left out.
+  const choices = [misses, ...(misses.length > 1 ? misses.map((miss) => [miss]) : []), []];
+  return choices.map((some) => applied(editable, [...necessary, ...withSelection(some)]));
+}

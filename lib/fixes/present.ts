@@ -1,0 +1,116 @@
+import { shellSteps } from "@/lib/edits/shell";
+import { sameValue } from "@/lib/edits/tree";
+import type { Placement, Writing } from "@/lib/edits/writing";
+import { unique } from "@/lib/k8s/collections";
+import { fullName } from "@/lib/k8s/kinds";
+import { isPending } from "@/lib/k8s/pods";
+import type { Cluster } from "@/lib/model/cluster";
+import { fixOrder } from "@/lib/owners/order";
+import { ownerWritings } from "@/lib/owners/write";
+import { type Editable, nameOf } from "./editable";
+import type { Candidate } from "./explore";
+import { type Fix, unverifiedFix } from "./fix";
+import { counted, joinTitles, listed, uncapitalised } from "./phrases";
+import { isVerified, type Outcome, outcomeOf } from "./trial";
+import { asKustomize, directWriting, type Written } from "./writing/direct";
+import { type Route, routeOf, takeEffect } from "./writing/take-effect";
+
+/** A set of edits and, if the rollout finishes with them, how. */
+export type Proposal = Candidate & { outcome?: Outcome };
+
+function disruptions({ target, pods }: Editable, outcome: Outcome | undefined): string[] {
+  const restarted = (outcome?.restarted ?? pods).filter((pod) => !isPending(pod));
+  const evicted = outcome?.evicted.map(fullName) ?? [];
+  return [
+    ...(restarted.length > 0 ? [`Restarts ${counted(restarted.length, "running pod")} of ${nameOf(target)}.`] : []),
+    ...(target.kind === "Job" ? ["The Job starts over, and forgets any completions so far."] : []),
+    ...(evicted.length > 0 ? [`Evicts ${counted(evicted.length, "pod")} of lower priority: ${listed(evicted)}.`] : []),
+  ];
+}
+
+function doubts(outcome: Outcome | undefined): string[] {
+  if (outcome?.unknown) return ["Not verified: something that the changed pod depends on could not be read or judged."];
+  return outcome?.orderDependent ? ["Not verified: all replicas fit only if they are placed in a lucky order."] : [];
+}
+
+/** An admission policy edits pods as they are created, and its command has the restart already. */
+function isPolicy({ target }: Writing): boolean {
+  return target.kind.endsWith("Policy");
+}
+
+function labelled(title: string, writing: Writing): string {
+  if (isPolicy(writing)) return `By admission policy: ${uncapitalised(title)}`;
+  return writing.lasts ? title : `Stopgap: ${uncapitalised(title)}`;
+}
+
+function fixOf(cluster: Cluster, editable: Editable, proposal: Proposal, written: Written, route: Route): Fix {
+  const { edits, after, pool } = proposal;
+  const { writing, produces } = written;
+  // The printed text is what gets run, so it is what is verified.
+  const replay = (placement: Placement): Outcome | undefined =>
+    sameValue(placement, after) ? proposal.outcome : outcomeOf(cluster, editable, placement);
+  const outcome = produces && replay(produces);
+  const steps = takeEffect(cluster, editable, produces ?? after, outcome ?? proposal.outcome, route);
+  const title = joinTitles(edits.map((edit) => edit.title));
+  const order = fixOrder(cluster, editable.subject);
+  const notes = [...(order ? [order] : []), ...writing.notes];
+  if (writing.format === "none") {
+    const lacks = `${nameOf(writing.target)} has no setting for this fix`;
+    return unverifiedFix({ ...writing, title: `${lacks}: ${uncapitalised(title)}`, pool, notes });
+  }
+  return {
+    ...writing,
+    title: labelled(title, writing),
+    command:
+      writing.command && !isPolicy(writing)
+        ? shellSteps([...steps.before, writing.command, ...steps.after])
+        : writing.command,
+    notes: [...notes, ...doubts(outcome)],
+    verified: isVerified(outcome),
+    poolsAfter: (outcome ?? proposal.outcome)?.poolsAfter ?? [],
+    pool,
+    actor: "workload-team",
+    disrupts: disruptions(editable, outcome ?? proposal.outcome),
+    weakens: unique(edits.flatMap(({ weakens }) => weakens ?? [])),
+    alsoNeeds: unique(edits.flatMap(({ alsoNeeds }) => alsoNeeds ?? [])),
+  };
+}
+
+/** The template is right already, and has only to reach the pods. */
+function catchUp(cluster: Cluster, editable: Editable, outcome: Outcome | undefined): Fix[] {
+  const { target, before } = editable;
+  const command = shellSteps(takeEffect(cluster, editable, before, outcome, "direct").after);
+  if (!outcome || !command) return [];
+  const stale = outcome.mustDelete.map(({ metadata }) => metadata.name);
+  const action =
+    stale.length > 0
+      ? `Delete ${listed(stale)}`
+      : target.kind === "CronJob"
+        ? "Recreate the stuck Job"
+        : "Resume the rollout";
+  const fix = unverifiedFix({
+    title: `${action}: the template of ${nameOf(target)} is right already`,
+    target,
+    command,
+  });
+  return [
+    { ...fix, verified: isVerified(outcome), poolsAfter: outcome.poolsAfter, disrupts: disruptions(editable, outcome) },
+  ];
+}
+
+/** A proposal in each owner's form, and then as a direct patch, which is a stopgap if there is an owner. */
+export function present(cluster: Cluster, editable: Editable, proposal: Proposal): Fix[] {
+  const { subject, before } = editable;
+  if (sameValue(before, proposal.after)) return catchUp(cluster, editable, proposal.outcome);
+  const owners = ownerWritings(cluster, subject, { before, after: proposal.after });
+  const { writing, produces } = directWriting(editable, proposal.after);
+  const alternatives = owners.length === 0 ? asKustomize(editable, proposal.after) : undefined;
+  const direct = fixOf(
+    cluster,
+    editable,
+    proposal,
+    { writing: { ...writing, lasts: owners.length === 0, alternatives }, produces },
+    "direct",
+  );
+  return [...owners.map((written) => fixOf(cluster, editable, proposal, written, routeOf(written.writing))), direct];
+}

@@ -1,0 +1,71 @@
+import { isExtendedResource } from "@/lib/causes/node-facts";
+import { podRequests } from "@/lib/k8s/requests";
+import { selectsNode } from "@/lib/k8s/selectors";
+import { formatTaint } from "@/lib/k8s/tolerations";
+import type { Taint } from "@/lib/k8s/types/node";
+import { type TaintKind, taintKind } from "@/lib/model/taint-kinds";
+import { confinedTo, selectorCaveat, selectsReserved } from "../confine";
+import { COST } from "../costs";
+import { listed } from "../phrases";
+import type { Obstacle, Remedy } from "../remedy";
+import { tolerating, withSpec } from "../spec-edits";
+
+/** What it means to move in, and how reluctantly that is proposed beside other reserved pools. */
+const RESERVATIONS: Record<Exclude<TaintKind, "symptom">, { reluctance: number; meaning: string }> = {
+  dedicated: { reluctance: 0, meaning: "is reserved for other workloads: ask whoever owns it" },
+  spot: { reluctance: 2, meaning: "has spot nodes, which can be taken away at short notice" },
+  hardware: { reluctance: 20, meaning: "is reserved for workloads that need its hardware" },
+  system: { reluctance: 30, meaning: "is reserved for the cluster's own add-ons" },
+  "control-plane": { reluctance: 35, meaning: "runs the control plane, which a busy pod can starve" },
+};
+
+export function reservation(pool: string, taints: readonly Taint[]): { reluctance: number; warning?: string } {
+  const kinds = taints.map(taintKind).flatMap((kind) => (kind === "symptom" ? [] : RESERVATIONS[kind]));
+  const [worst] = kinds.sort((a, b) => b.reluctance - a.reluctance);
+  if (!worst) return { reluctance: 0 };
+  return {
+    reluctance: worst.reluctance,
+    warning: `Pool ${pool} (${listed(taints.map(formatTaint))}) ${worst.meaning}.`,
+  };
+}
+
+/** The pod asks for a device of these nodes, or has a toleration of another of their taints. */
+function showsInterest({ cluster, pod, node, editable }: Obstacle): boolean {
+  const asked = [...podRequests(pod, cluster.version)].filter(([, amount]) => amount > 0);
+  const own = editable.before.template.spec.tolerations ?? [];
+  return (
+    asked.some(([resource]) => isExtendedResource(resource) && node.allocatable(resource) > 0) ||
+    node.taints.some((taint) => taintKind(taint) !== "symptom" && own.some(({ key }) => key === taint.key))
+  );
+}
+
+/** Tolerates a pool's taints and selects the pool, since a toleration alone only permits it. */
+export const tolerateTaints: Remedy = (reason, obstacle) => {
+  if (reason.code !== "untolerated-taint") return [];
+  const { cluster, editable, placement, pool, node, reasons } = obstacle;
+  const taints = reasons.flatMap((other) => (other.code === "untolerated-taint" ? other.taint : []));
+  if (taints.some((taint) => taintKind(taint) === "symptom")) return [];
+
+  const { spec } = placement.template;
+  const written = editable.before.template.spec;
+  const selected = selectsReserved(cluster, spec, taints);
+  // A selector that an edit has sent here shows no wish of the author's, unless the edit only corrected a slip.
+  const chosen = selected && (selectsNode(written, node) || obstacle.onlyCorrected);
+  const meant = chosen || showsInterest(obstacle);
+  const { reluctance, warning } = reservation(pool.name, taints);
+  const tolerant = tolerating(spec, taints);
+  const keepsSelectors = selected || editable.target.kind === "DaemonSet";
+  const after = keepsSelectors ? tolerant : confinedTo(cluster, tolerant, pool);
+  const tolerate = `olerate ${listed(taints.map(formatTaint))}`;
+  return [
+    {
+      id: `tolerate ${pool.name}`,
+      title: after === tolerant ? `T${tolerate}` : `Run on pool ${pool.name}: select it and t${tolerate}`,
+      cost: meant ? COST.complete + reluctance / 100 : COST.reservedPool + (obstacle.intended ? 0 : reluctance),
+      after: withSpec(placement, after),
+      pool: keepsSelectors ? undefined : pool.name,
+      weakens: meant ? undefined : warning,
+      alsoNeeds: after === tolerant ? undefined : selectorCaveat(pool),
+    },
+  ];
+};

@@ -1,0 +1,142 @@
+import { poolNames } from "@/lib/causes/node-facts";
+import { sameValue } from "@/lib/edits/tree";
+import type { Placement } from "@/lib/edits/writing";
+import { judge } from "@/lib/engine/judge";
+import { unique } from "@/lib/k8s/collections";
+import { refOf } from "@/lib/k8s/kinds";
+import { isPending, unbound } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Workload } from "@/lib/k8s/types/workload";
+import type { Cluster } from "@/lib/model/cluster";
+import { admit, type Refusal } from "@/lib/simulate/admission";
+import { samplePod } from "@/lib/simulate/controller-pods";
+import { playRollout, type Rollout } from "@/lib/simulate/rollout";
+import type { Stuck } from "@/lib/simulate/rollouts/stage";
+import { type Editable, withPlacement } from "./editable";
+import { withInjected } from "./injected";
+import type { Standstill } from "./remedy";
+import { replacePods } from "./replace-pods";
+import { withSpec } from "./spec-edits";
+
+/** How a rollout that finishes ends. */
+export interface Outcome extends Omit<Rollout, "placed" | "stuck"> {
+  /** Everywhere that a pod could then land. */
+  poolsAfter: string[];
+}
+
+export interface Halt {
+  standstill: Standstill;
+  refusals: Refusal[];
+}
+
+export interface Trial<Halted> {
+  outcome?: Outcome;
+  halted?: Halted;
+  /** Roughly how many nodes were judged. */
+  effort: number;
+}
+
+export function isVerified(outcome: Outcome | undefined): boolean {
+  return outcome !== undefined && !outcome.unknown && !outcome.orderDependent;
+}
+
+/** These leave running pods as they are when the template changes. */
+function neverRolls({ target, before }: Editable): boolean {
+  return target.kind.startsWith("Replica") || before.strategy?.type === "OnDelete";
+}
+
+function playController(cluster: Cluster, editable: Editable, workload: Workload, after: Placement): Rollout {
+  const { pod, state } = editable.subject;
+  const changed = withPlacement(workload, withSpec(after, withInjected(cluster, pod, workload, after.template.spec)));
+  const resumed = changed.kind === "Deployment" ? { ...changed, spec: { ...changed.spec, paused: false } } : changed;
+  const rollout = playRollout(cluster, resumed);
+  // A DaemonSet that wants no pods has finished, but it is not fixed.
+  if (workload.kind === "DaemonSet" && rollout.replicas === 0) {
+    return { ...rollout, stuck: admit(cluster, samplePod(cluster, resumed)) };
+  }
+  // Pods that were admitted once show that no unread quota or LimitRange stands in the way.
+  return { ...rollout, unknown: rollout.unknown || (state === "not-created" && rollout.gaps.length > 0) };
+}
+
+function play(cluster: Cluster, editable: Editable, after: Placement): Rollout {
+  const { workload, subject, target } = editable;
+  const byHand = subject.state === "running" && neverRolls(editable);
+  if (workload && !byHand) return playController(cluster, editable, workload, after);
+  const rollout = replacePods(cluster, editable, after);
+  if (byHand) return { ...rollout, mustDelete: editable.pods.filter((pod) => !isPresent(cluster, pod)) };
+  const waiting = neverRolls(editable) || target.kind === "StatefulSet" ? editable.pods.filter(isPending) : [];
+  // A StatefulSet makes each pod only once the one before it runs, so its pods do not tell how many it wants.
+  return { ...rollout, mustDelete: waiting, unknown: rollout.unknown || target.kind === "StatefulSet" };
+}
+
+function isPresent(cluster: Cluster, pod: Pod): boolean {
+  return pod.spec.nodeName !== undefined && cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
+}
+
+function mayFit(cluster: Cluster, { pod, refusals }: Stuck): boolean {
+  return refusals.length === 0 && judge(cluster, pod).verdict !== "blocked";
+}
+
+function revisionOf({ metadata: { labels } }: Pod): string | undefined {
+  return labels?.["pod-template-hash"] ?? labels?.["controller-revision-hash"];
+}
+
+function standstillOf(
+  cluster: Cluster,
+  editable: Editable,
+  placement: Placement,
+  rollout: Rollout,
+  pod: Pod,
+): Standstill {
+  const earlier = editable.pods.filter((other) => isPresent(cluster, other));
+  const changed = !sameValue(editable.before.template, placement.template);
+  const oldPods = earlier.filter((other) => changed || revisionOf(other) !== revisionOf(pod));
+  const ownPods = unique([...earlier, ...rollout.placed.map((placing) => placing.pod)]);
+  const missing = Math.max(1, rollout.replicas - (ownPods.length - oldPods.length));
+  return { cluster, editable, placement, pod, ownPods, oldPods, missing };
+}
+
+/** Takes the workload off its nodes, and gives the pod whose choice of nodes speaks for the rest. */
+function lift(cluster: Cluster, { pods, subject }: Editable, fresh: Pod[]): Pod {
+  for (const pod of [...pods, ...fresh]) cluster.remove(refOf(pod));
+  return unbound(fresh.find(({ metadata }) => metadata.name === subject.pod.metadata.name) ?? fresh[0] ?? subject.pod);
+}
+
+/**
+ * Plays a placement to the end, and undoes it. If the rollout stops, or its pods cannot run on `pool`, `atHalt` sees
+ * the cluster as it is at that moment.
+ */
+export function tryPlacement<Halted>(
+  cluster: Cluster,
+  editable: Editable,
+  after: Placement,
+  pool: string | undefined,
+  atHalt: (halt: Halt) => Halted,
+): Trial<Halted> {
+  return cluster.suppose(() => {
+    const rollout = play(cluster, editable, after);
+    const { stuck, placed, ...rest } = rollout;
+    const effort = cluster.nodes.length * (2 + (editable.target.kind === "DaemonSet" ? 1 : placed.length));
+    const halt = (pod: Pod, refusals: Refusal[]): Trial<Halted> => {
+      const standstill = standstillOf(cluster, editable, after, rollout, pod);
+      return { effort, halted: atHalt({ standstill, refusals }) };
+    };
+    if (stuck && !(rollout.unknown && mayFit(cluster, stuck))) return halt(stuck.pod, stuck.refusals);
+    const old = new Set(editable.pods);
+    const fresh = placed.filter(({ pod }) => !old.has(pod));
+    const pod = lift(cluster, editable, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
+    const { feasible, unknown } = judge(cluster, pod);
+    const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...feasible, ...unknown]);
+    return pool === undefined || poolsAfter.includes(pool)
+      ? { effort, outcome: { ...rest, poolsAfter } }
+      : halt(pod, []);
+  });
+}
+
+export function outcomeOf(
+  cluster: Cluster,
+  editable: Editable,
+  after: Placement = editable.before,
+): Outcome | undefined {
+  return tryPlacement(cluster, editable, after, undefined, () => undefined).outcome;
+}
