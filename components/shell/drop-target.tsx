@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { EmptyState } from "@/components/ui/empty-state";
 import styles from "./drop-target.module.css";
+import { droppedFiles } from "./dropped-files";
 import { isTyping } from "./typing";
 import { useSources } from "./use-sources";
 
@@ -20,7 +21,7 @@ export function DropTarget(): ReactNode {
       if (!hasFiles(event)) return;
       event.preventDefault();
       setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
-      if (event.type === "drop") sources.files([...(event.dataTransfer?.files ?? [])]);
+      if (event.type === "drop" && event.dataTransfer) sources.files(droppedFiles(event.dataTransfer));
     }
 
     function onPaste(event: ClipboardEvent): void {

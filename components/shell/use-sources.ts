@@ -10,7 +10,7 @@ export interface Sources {
   demo(): void;
   home(): void;
   context(name: string): void;
-  files(files: File[]): void;
+  files(files: File[] | Promise<File[]>): void;
   chooseFiles(): void;
   text(text: string): void;
 }
@@ -34,8 +34,9 @@ export function useSources(): Sources {
       sessionStorage.setItem(DECODE_KEY, text);
       router.push("/decode");
     };
-    const files = (given: File[]): void =>
+    const files = (chosen: File[] | Promise<File[]>): void =>
       run("Opening the files", async () => {
+        const given = await chosen;
         const [only] = given.length === 1 ? given : [];
         const text = only && only.size <= LARGEST_MESSAGE_BYTES ? await only.text() : "";
         await (isKubectlText(text) ? decode(text) : open(openFiles(given)));

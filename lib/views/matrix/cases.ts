@@ -5,8 +5,12 @@ import { mayBeMisplaced } from "@/lib/causes/misplaced";
 import { withJudgement } from "@/lib/engine/judge";
 import { groupBy } from "@/lib/k8s/collections";
 import { podCondition } from "@/lib/k8s/pods";
+import { selectsNode } from "@/lib/k8s/selectors";
+import { tolerates } from "@/lib/k8s/tolerations";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
+import { compareObjects } from "@/lib/model/object-store";
 import { shapeKey } from "@/lib/model/shape";
 import type { Subject } from "@/lib/model/subject";
 import { causeGroup } from "@/lib/report/words/summary";
@@ -55,15 +59,16 @@ function alike(troubled: Subject[]): Subject[][] {
   return [...(shapes.size > MOST_SHAPES ? groupBy(troubled, symptomKey) : shapes).values()];
 }
 
-/** Running pods that may be misplaced, by pool: one judgement a pool tells. */
+/** Running pods that may be misplaced. One judgement tells for those of a pool whose nodes would take them again. */
 function suspects(cluster: Cluster, { running, workload }: Entry): Subject[][] {
-  const poolOf = ({ spec }: Pod): unknown => {
-    const node = cluster.node(spec.nodeName ?? "");
-    return node && cluster.poolOf(node);
+  const situation = ({ spec }: Pod): string => {
+    const node = cluster.node(spec.nodeName ?? "") as NodeState;
+    const untolerated = node.taints.filter((taint) => !tolerates(spec.tolerations, taint)).map(({ key }) => key);
+    return `${cluster.poolOf(node).name} ${selectsNode(spec, node)} ${untolerated}`;
   };
-  const pods = running.filter((pod) => mayBeMisplaced(cluster, pod));
+  const pods = running.filter((pod) => mayBeMisplaced(cluster, pod)).sort(compareObjects);
   const toSubject = (pod: Pod): Subject => ({ state: "running", pod, workload });
-  return [...groupBy(pods, poolOf).values()].map((group) => group.map(toSubject));
+  return [...groupBy(pods, situation).values()].map((group) => group.map(toSubject));
 }
 
 function caseOf(cluster: Cluster, subjects: Subject[]): Case {

@@ -14,6 +14,7 @@ export interface Entry extends RowName {
   id: string;
   workload?: Workload;
   troubled: Subject[];
+  /** In no lasting order. */
   running: Pod[];
 }
 
@@ -35,8 +36,12 @@ function takeCensus(cluster: Cluster): Map<string, Entry> {
     entryFor(rowNameOf(subject), subject.workload).troubled.push(subject);
 
   const byController = new Map<string, Entry>();
-  for (const node of cluster.nodes) {
-    for (const pod of node.pods) {
+  // The index, unlike the nodes, also has the pods whose node was not read.
+  const { podIndex } = cluster;
+  for (const placements of [...podIndex.occupiedNamespaces()].flatMap((namespace) =>
+    podIndex.matching(namespace, {}),
+  )) {
+    for (const pod of placements.keys()) {
       if (isPending(pod) || isTerminating(pod)) continue;
       const controller = controllerRef(pod);
       const uid = controller?.kind === "Node" ? undefined : controller?.uid;

@@ -136,6 +136,11 @@ describe("a row", () => {
     expect(ask(context, "poolUsage").flatMap(({ shares }) => shares ?? [])).toEqual([]);
   });
 
+  test("counts the pods that run on nodes which were not read", () => {
+    const context = contextOf(deployment(now, "a/web", { on: ["unseen-1", "unseen-2"] }));
+    expect(rowOf(context, "Deployment/a/web")).toMatchObject({ state: "running", pods: 2 });
+  });
+
   test("is reported gone once its workload is", () => {
     const answer = ask(demo, "matrixRows", { rows: ["Deployment/no/such", "nonsense"], columns: [] });
     expect(answer).toEqual({ rows: [], gone: ["Deployment/no/such", "nonsense"] });
@@ -178,7 +183,7 @@ describe("columns", () => {
     const { columns } = ask(context, "matrixLayout", { groupBy: "disktype" });
     expect(columns.map(({ id, nodes }) => [id, nodes])).toEqual([
       ["ssd", 3],
-      ["(no label)", 22],
+      ["(no label)", context.cluster.nodes.length - 3],
     ]);
     expect(findColumn(context, "eu-west-1c", ZONE_LABEL).nodes).toHaveLength(5);
     expect(findColumn(context, "gpu", ZONE_LABEL).pool.name).toBe("gpu");

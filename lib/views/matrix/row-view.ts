@@ -49,6 +49,7 @@ function calmSummary(cluster: Cluster, { running, namespace }: Entry): string {
   if (running.length === 0) return cluster.gap("Pod", namespace) ? "Its pods were not read." : "Has no pods now.";
   const nodes = running.flatMap(({ spec }) => cluster.node(spec.nodeName ?? "") ?? []);
   const pools = unique(nodes.map((node) => `\`${cluster.poolOf(node).name}\``)).sort();
+  if (pools.length === 0) return "Runs on nodes that were not read.";
   return `Runs on ${pools.length > 3 ? `${pools.length} pools` : pools.join(", ")}.`;
 }
 

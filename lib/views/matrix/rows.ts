@@ -1,4 +1,5 @@
 import type { Cluster } from "@/lib/model/cluster";
+import { compareObjects } from "@/lib/model/object-store";
 import { subjectOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
 import { admit } from "@/lib/simulate/admission";
@@ -30,7 +31,7 @@ export function findEntry(cluster: Cluster, id: string): Entry | undefined {
 
 /** The pods of a workload with nothing wrong, or the one that it would make. */
 export function calmSubjects(cluster: Cluster, { running, workload }: Entry): Subject[] {
-  if (running.length > 0) return running.map((pod) => ({ state: "running", pod, workload }));
+  if (running.length > 0) return running.toSorted(compareObjects).map((pod) => ({ state: "running", pod, workload }));
   return workload ? [{ state: "proposed", pod: admit(cluster, samplePod(cluster, workload)).pod, workload }] : [];
 }
 

@@ -1,3 +1,4 @@
+import { mayBeMisplaced } from "@/lib/causes/misplaced";
 import type { Cluster } from "@/lib/model/cluster";
 import type { QueryContext } from "../query";
 import { type Case, casesOf } from "./cases";
@@ -21,7 +22,10 @@ const MOST_ROWS_PER_PASS = 400;
 const PASS_MS = 1000;
 
 function sameItems<Item>(a: readonly Item[], b: readonly Item[], key: (item: Item) => unknown): boolean {
-  return a.length === b.length && a.every((item, index) => key(item) === key(b[index] as Item));
+  if (a.length !== b.length) return false;
+  if (a.every((item, index) => key(item) === key(b[index] as Item))) return true;
+  const keys = new Set(a.map(key));
+  return b.every((item) => keys.has(key(item)));
 }
 
 function hasSamePods(a: Entry, b: Entry): boolean {
@@ -36,18 +40,23 @@ function fresh(cluster: Cluster, entry: Entry): Surveyed {
   return { entry, cases: casesOf(cluster, entry), revision: cluster.revision };
 }
 
+/** Roughly. Looking over the pods of a workload that needs none is not free either. */
+function judgementsFor(cluster: Cluster, { cases, entry }: Surveyed): number {
+  const [pod] = entry.running;
+  return cases.length || (pod && mayBeMisplaced(cluster, pod) ? 1 : 0.05);
+}
+
 function rollingSurvey(cluster: Cluster, entries: Entry[], known: Map<string, Surveyed>): Survey {
   const rows = entries.map((entry) => {
     const last = known.get(entry.id);
     return last && hasSamePods(last.entry, entry) ? { ...last, entry } : fresh(cluster, entry);
   });
   const due = rows.filter(({ revision }) => revision !== cluster.revision).sort((a, b) => a.revision - b.revision);
-  // Only a row with something wrong costs a judgement, as a rule. The rest take turns too, more at a time.
   let budget = Math.min(MOST_ROWS_PER_PASS, NODE_TESTS_PER_PASS / cluster.nodes.length);
   for (const row of due) {
     if (budget <= 0) break;
     Object.assign(row, fresh(cluster, row.entry));
-    budget -= row.cases.length || 0.05;
+    budget -= judgementsFor(cluster, row);
   }
   known.clear();
   for (const row of rows) known.set(row.entry.id, row);
