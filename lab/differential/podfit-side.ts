@@ -2,6 +2,7 @@ import { judge } from "@/lib/engine/judge";
 import { nodeVerdicts } from "@/lib/engine/node-verdicts";
 import { preempt } from "@/lib/engine/preemption";
 import { conditionMessage } from "@/lib/engine/scheduler-message";
+import { fullName } from "@/lib/k8s/kinds";
 import { clusterOf } from "@/lib/sources/cluster-of";
 import type { KubeObject } from "../api";
 import { qualifiedName } from "../pod";
@@ -17,7 +18,7 @@ export function podfitOpinions(objects: KubeObject[], version: string): (pod: Ku
     const verdicts = nodeVerdicts(judgement);
     if (verdicts.feasibleNodes.length > 0) return verdicts;
     const { candidates } = preempt(judgement);
-    const victims = candidates.map(({ node, victims }) => [node.name, victims.map(qualifiedName).sort()]);
+    const victims = candidates.map(({ node, victims }) => [node.name, victims.map(fullName).sort()]);
     return { ...verdicts, condition: conditionMessage(judgement), victims: Object.fromEntries(victims) };
   };
 }

@@ -2,7 +2,7 @@ import type { KubeObject } from "../../api";
 import { minorOf } from "../../binaries";
 import { devices } from "./devices";
 import { nodes } from "./nodes";
-import { nominee, resident, subject } from "./pods";
+import { nominee, resident, subject, withoutPortClashes } from "./pods";
 import { Random } from "./random";
 import { labelSelector } from "./selectors";
 import { storage } from "./storage";
@@ -65,7 +65,7 @@ export function generateCluster(seed: number, version: string): KubeObject[] {
     ...claims,
     ...random.times(1, 4, (index) => budget(random, index)),
     // In a sparse cluster, some selectors match no pod at all.
-    ...random.times(random.pick([5, 40, 60]), 80, (index) => resident(draw, claims, index)),
+    ...withoutPortClashes(random.times(random.pick([5, 40, 60]), 80, (index) => resident(draw, claims, index))),
     ...random.times(0, 6, (index) => nominee(draw, claims, index)),
     ...random.times(SUBJECTS, SUBJECTS, (index) => subject(draw, claims, index)),
   ];

@@ -1,3 +1,4 @@
+import type { ContainerPort } from "@/lib/k8s/types/pod";
 import type { Random } from "./random";
 import { type Draw, GPU, HUGE_PAGES, RUNTIME_CLASS } from "./vocabulary";
 
@@ -6,7 +7,7 @@ interface Container {
   image: string;
   restartPolicy?: string;
   resources: object;
-  ports?: object[];
+  ports?: ContainerPort[];
 }
 
 export interface Containers {
@@ -42,7 +43,7 @@ function podLevel(random: Random): Pick<Containers, "resources"> {
   return { resources: random.chance(0.7) ? { requests: amounts } : { limits: amounts } };
 }
 
-function port(random: Random, number: number, hostNetwork: boolean): object {
+function port(random: Random, number: number, hostNetwork: boolean): ContainerPort {
   return {
     containerPort: number,
     hostPort: hostNetwork ? undefined : random.perhaps(0.9, [number]),

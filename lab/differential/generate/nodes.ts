@@ -18,10 +18,13 @@ import {
   ZONES,
 } from "./vocabulary";
 
+const DRIVER_ZONES = { "topology.ebs.csi.aws.com/zone": ZONES, "topology.gke.io/zone": ZONES };
+
 function labels({ random, nodes }: Draw, name: string): Record<string, string> {
   const chosen = someLabels(random, NODE_LABELS, 0.85);
   if (random.chance(0.15))
     Object.assign(chosen, someLabels(random, { [BETA_ZONE]: ZONES, [BETA_REGION]: REGIONS }, 0.7));
+  Object.assign(chosen, someLabels(random, DRIVER_ZONES, 0.6));
   if (random.chance(0.08)) for (const key of [ZONE, REGION]) delete chosen[key];
   // The hostname label need not be the node's name, nor unique, nor there.
   if (random.chance(0.96)) chosen[HOSTNAME] = random.chance(0.06) ? random.pick(nodes) : name;

@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../api";
 import { schedulerNameOf } from "../../scheduler-config";
-import { containers, resizeStatus } from "./containers";
+import { type Containers, containers, resizeStatus } from "./containers";
 import { contenderPlacement, placement, residentPlacement } from "./placement";
 import { crowdedNodes, type Draw, POD_LABELS, REVISION, someLabels, someNamespace } from "./vocabulary";
 import { DELETED, podVolumes } from "./volumes";
@@ -47,6 +47,21 @@ export function resident(draw: Draw, claims: KubeObject[], index: number): KubeO
   const made = pod(draw, `resident-${index}`, namespace, spec, status);
   if (random.chance(0.1)) made.metadata.deletionTimestamp = DELETED;
   return made;
+}
+
+/** A kubelet admits no second pod on a host port. With two, the scheduler's record of ports depends on event order. */
+export function withoutPortClashes(residents: KubeObject[]): KubeObject[] {
+  const held = new Set<string>();
+  for (const { spec } of residents) {
+    const { nodeName, containers, initContainers } = spec as Containers & { nodeName: string };
+    for (const container of [...containers, ...initContainers]) {
+      container.ports = container.ports?.filter(({ containerPort, protocol = "TCP" }) => {
+        const key = `${nodeName} ${containerPort} ${protocol}`;
+        return !held.has(key) && held.add(key);
+      });
+    }
+  }
+  return residents;
 }
 
 /** The scheduler honours the nomination of a pod in its queue; the gate keeps it there, untried. */

@@ -58,6 +58,12 @@ function attributeOf({ driver, device }: Offer, name: string): string | undefine
   return entry && JSON.stringify(entry[1]);
 }
 
+function errorInAllMode(claim: ResourceClaim, { path }: Alternative, error: string): Stop {
+  const source = `claim ${fullName(claim)}, request ${path.split("/").at(-1)}`;
+  const facts = { claim: claim.metadata.name, expression: "allocationMode: All", source, error };
+  return new Stop({ result: "error", reason: { code: "device-selector-error", ...facts } });
+}
+
 /** Tries devices for one request after another, and goes back when a later request cannot be met. */
 class Search {
   readonly picks: Pick[] = [];
@@ -95,10 +101,11 @@ class Search {
   private allMatching(claim: ResourceClaim, alternative: Alternative): Offer[] {
     const { incompletePool: pool, offers } = this.inventory;
     if (pool === undefined) return offers.filter((offer) => this.isSelected({ claim, alternative, offer }));
-    const source = `claim ${fullName(claim)}, request ${alternative.path.split("/").at(-1)}`;
-    const error = `asks for all devices, but resource pool ${pool} is currently being updated`;
-    const facts = { claim: claim.metadata.name, expression: "allocationMode: All", source, error };
-    throw new Stop({ result: "error", reason: { code: "device-selector-error", ...facts } });
+    throw errorInAllMode(
+      claim,
+      alternative,
+      `asks for all devices, but resource pool ${pool} is currently being updated`,
+    );
   }
 
   private pickSome(
@@ -112,7 +119,16 @@ class Search {
     return from.some((offer, position) => {
       if (++this.steps > MOST_STEPS) throw new Stop({ result: "unknown", what: "a device search this large" });
       const pick = { claim, alternative, offer };
-      if (!this.isFree(pick) || !this.isSelected(pick) || !this.keepsConstraints(pick)) return false;
+      const needsAll = alternative.allocationMode === "All";
+      if ((needsAll && position > 0) || !this.isFree(pick) || !this.isSelected(pick)) return false;
+      if (!this.keepsConstraints(pick)) {
+        if (!needsAll) return false;
+        throw errorInAllMode(
+          claim,
+          alternative,
+          `cannot add device ${offer.id} because a claim constraint would not be satisfied`,
+        );
+      }
       this.picks.push(pick);
       if (this.pickSome(claim, alternative, from.slice(position + 1), count - 1, rest)) return true;
       this.picks.pop();

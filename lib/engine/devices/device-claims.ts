@@ -65,7 +65,12 @@ function openRequests(cluster: Cluster, claim: ResourceClaim, found: DeviceClaim
   if (claim.spec.devices?.constraints?.some(({ matchAttribute }) => !matchAttribute)) {
     found.doubts.push({ code: "unmodelled", what: "device constraints other than matchAttribute" });
   }
-  return (claim.spec.devices?.requests ?? []).map(({ name, exactly, firstAvailable = [] }) => ({
+  const requests = claim.spec.devices?.requests ?? [];
+  // Scheduler 1.34 mixes such a subrequest up with the ones before it, with results that follow no rule.
+  if (requests.some(({ firstAvailable }) => firstAvailable?.slice(1).some((each) => each.allocationMode === "All"))) {
+    found.doubts.push({ code: "unmodelled", what: "allocationMode All in a fallback of firstAvailable" });
+  }
+  return requests.map(({ name, exactly, firstAvailable = [] }) => ({
     claim,
     name,
     alternatives: exactly

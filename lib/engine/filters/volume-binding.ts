@@ -1,5 +1,5 @@
 import { isBound } from "@/lib/k8s/claims";
-import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
+import { HOSTNAME_LABEL, matchesNodeSelector } from "@/lib/k8s/selectors";
 import type { PersistentVolume } from "@/lib/k8s/types/storage";
 import { atLeast, type KubeVersion } from "@/lib/k8s/version";
 import type { Cluster } from "@/lib/model/cluster";
@@ -15,8 +15,8 @@ import {
   unresolvable,
 } from "../filter";
 import type { ReasonOf, UnknownReason } from "../reasons";
+import { affinityOn } from "../volumes/in-tree";
 import {
-  attachesTo,
   type BindingFailure,
   canProvision,
   planBinding,
@@ -43,7 +43,7 @@ export const volumeBinding: Filter = {
     const explain: Check["explain"] = (nodes) =>
       blameEach(
         nodes,
-        (node) => [...boundFailures(bound, node), ...unbindable(node)],
+        (node) => [...boundFailures(cluster, bound, node), ...unbindable(node)],
         ({ code, claim }) => `${code} ${claim}`,
       );
     if (unusable[0])
@@ -57,7 +57,7 @@ export const volumeBinding: Filter = {
 
     const doubts = [...claims.flatMap((use) => use.doubts), ...waiting.flatMap((each) => bindingDoubts(cluster, each))];
     function test(node: NodeState): Status {
-      const [ofBound] = boundFailures(bound, node);
+      const [ofBound] = boundFailures(cluster, bound, node);
       const [ofWaiting] = unbindable(node);
       if (!ofBound && !ofWaiting) return passUnless(doubts);
       return unresolvable(
@@ -68,13 +68,13 @@ export const volumeBinding: Filter = {
   },
 };
 
-function boundFailures(bound: PodClaim[], node: NodeState): BoundFailure[] {
+function boundFailures(cluster: Cluster, bound: PodClaim[], node: NodeState): BoundFailure[] {
   const failures: BoundFailure[] = [];
   for (const { name: claim, claim: object, volume, doubts } of bound) {
     const name = object?.spec.volumeName ?? "";
-    const required = volume?.spec.nodeAffinity?.required;
+    const required = volume && affinityOn(cluster, volume, node);
     if (!volume && doubts.length === 0) failures.push({ code: "volume-missing", claim, volume: name });
-    if (required && !attachesTo(volume, node))
+    if (required && !matchesNodeSelector(required, { labels: node.labels }))
       failures.push({ code: "volume-affinity", claim, volume: name, required });
   }
   return failures;

@@ -3,14 +3,15 @@ import { unique } from "@/lib/k8s/collections";
 import { REGION_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
 import type { NodeState } from "@/lib/model/node-state";
 import { type Blame, blame, type Filter, passUnless, rejectAll, unresolvable } from "../filter";
+import { BETA_REGION_LABEL, BETA_ZONE_LABEL } from "../volumes/in-tree";
 import { awaitsNode, claimNotFound, type PodClaim, podClaims } from "../volumes/pod-claims";
 
 const OTHER_ZONE = unresolvable("node(s) had no available volume zone");
 
 /** Each topology key, with the key that a node may answer with in its place. */
 const KEYS: Readonly<Record<string, string>> = {
-  "failure-domain.beta.kubernetes.io/zone": ZONE_LABEL,
-  "failure-domain.beta.kubernetes.io/region": REGION_LABEL,
+  [BETA_ZONE_LABEL]: ZONE_LABEL,
+  [BETA_REGION_LABEL]: REGION_LABEL,
   [ZONE_LABEL]: ZONE_LABEL,
   [REGION_LABEL]: REGION_LABEL,
 };

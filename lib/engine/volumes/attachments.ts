@@ -1,7 +1,9 @@
 import { fullName } from "@/lib/k8s/kinds";
+import { ZONE_LABEL } from "@/lib/k8s/selectors";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { InTreeDisks, PersistentVolume } from "@/lib/k8s/types/storage";
 import type { Cluster } from "@/lib/model/cluster";
+import { BETA_ZONE_LABEL, MIGRATIONS, migrationOf } from "./in-tree";
 import { type PodClaim, podClaims } from "./pod-claims";
 
 /** Volumes by a name that is unique in the cluster, each with its CSI driver. */
@@ -12,49 +14,22 @@ interface Attachable {
   handle: string;
 }
 
-const lastSegment = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-
 /** In-tree disks count against the limit of the CSI driver that took them over. */
-const MIGRATED: { provisioner: string; driver: string; handleOf(disks: InTreeDisks): string | undefined }[] = [
-  {
-    provisioner: "kubernetes.io/aws-ebs",
-    driver: "ebs.csi.aws.com",
-    handleOf: ({ awsElasticBlockStore: disk }) => disk && lastSegment(disk.volumeID),
-  },
-  {
-    provisioner: "kubernetes.io/gce-pd",
-    driver: "pd.csi.storage.gke.io",
-    handleOf: ({ gcePersistentDisk: disk }) => disk && `projects/UNSPECIFIED/zones/UNSPECIFIED/disks/${disk.pdName}`,
-  },
-  {
-    provisioner: "kubernetes.io/azure-disk",
-    driver: "disk.csi.azure.com",
-    handleOf: (disks) => disks.azureDisk?.diskURI,
-  },
-  {
-    provisioner: "kubernetes.io/cinder",
-    driver: "cinder.csi.openstack.org",
-    handleOf: (disks) => disks.cinder?.volumeID,
-  },
-];
-
-export function migratedDisk(disks: InTreeDisks): Attachable | undefined {
-  for (const { driver, handleOf } of MIGRATED) {
-    const handle = handleOf(disks);
-    if (handle !== undefined) return { driver, handle };
-  }
-  return undefined;
+function ofInTreeDisk(disks: InTreeDisks, zone?: string): Attachable | undefined {
+  const migration = migrationOf(disks);
+  return migration && { driver: migration.driver, handle: migration.handleOf(disks, zone) ?? "" };
 }
 
-function ofVolume({ spec }: PersistentVolume): Attachable | undefined {
-  return spec.csi ? { driver: spec.csi.driver, handle: spec.csi.volumeHandle } : migratedDisk(spec);
+function ofVolume({ metadata: { labels }, spec }: PersistentVolume): Attachable | undefined {
+  if (spec.csi) return { driver: spec.csi.driver, handle: spec.csi.volumeHandle };
+  return ofInTreeDisk(spec, labels?.[BETA_ZONE_LABEL] ?? labels?.[ZONE_LABEL]);
 }
 
 /** A claim without a volume counts as one, under its class's provisioner. */
 function ofClaim({ claim, volume, storageClass }: PodClaim): Attachable | undefined {
   if (volume) return ofVolume(volume);
   if (!claim || !storageClass) return undefined;
-  const migrated = MIGRATED.find(({ provisioner }) => provisioner === storageClass.provisioner);
+  const migrated = MIGRATIONS.find(({ plugin }) => plugin === storageClass.provisioner);
   return { driver: migrated?.driver ?? storageClass.provisioner, handle: `claim ${fullName(claim)}` };
 }
 
@@ -62,7 +37,10 @@ export function volumesOfPods(cluster: Cluster, pods: Iterable<Pod>): DriversByV
   const volumes: DriversByVolume = new Map();
   for (const pod of pods) {
     if (!pod.spec.volumes) continue;
-    for (const found of [...podClaims(cluster, pod).map(ofClaim), ...pod.spec.volumes.map(migratedDisk)]) {
+    for (const found of [
+      ...podClaims(cluster, pod).map(ofClaim),
+      ...pod.spec.volumes.map((volume) => ofInTreeDisk(volume)),
+    ]) {
       if (found) volumes.set(`${found.driver}/${found.handle}`, found.driver);
     }
   }

@@ -32,7 +32,7 @@ export interface BindingPlan {
 }
 
 /** Only labels count, so `matchFields` always passes. */
-export function attachesTo({ spec }: PersistentVolume, { labels }: NodeState): boolean {
+function attachesTo({ spec }: PersistentVolume, { labels }: NodeState): boolean {
   return !spec.nodeAffinity?.required || matchesNodeSelector(spec.nodeAffinity.required, { labels });
 }
 

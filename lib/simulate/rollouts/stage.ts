@@ -48,6 +48,7 @@ export class Stage {
     replicas: 0,
     placed: [],
     unknown: false,
+    stuck: undefined,
     gaps: [],
     restarted: [],
     evicted: [],

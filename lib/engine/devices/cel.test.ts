@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { evaluateSelector } from "./cel";
+
+const device = {
+  name: "gpu-0",
+  attributes: {
+    model: { string: "a100" },
+    index: { int: 1 },
+    firmware: { version: "2.10.0" },
+    "bus.example/numa": { int: 0 },
+  },
+  capacity: { memory: { value: "40Gi" } },
+};
+const evaluate = (expression) => evaluateSelector(expression, "gpu.example", device);
+
+test.each([
+  ['device.driver == "gpu.example"', true],
+  ['device.attributes["gpu.example"].model.startsWith("a")', true],
+  ['device.attributes["gpu.example"].index > 1', false],
+  ['device.attributes["bus.example"].numa == 0', true],
+  ['device.attributes["gpu.example"].firmware.isGreaterThan(semver("2.9.0"))', true],
+  ['device.capacity["gpu.example"].memory.compareTo(quantity("40G")) > 0', true],
+  ['has(device.attributes["gpu.example"].model)', true],
+  ['has(device.attributes["other.example"].model)', false],
+  ['device.attributes["gpu.example"].absent || true', true],
+])("%s is %s", (expression, result) => {
+  expect(evaluate(expression)).toBe(result);
+});
+
+test("a missing attribute is an error, as in the scheduler", () => {
+  expect(evaluate('device.attributes["other.example"].nvlink')).toEqual({ error: "no such key: nvlink" });
+});
+
+test("a function that the evaluator lacks is not taken for a mismatch", () => {
+  expect(evaluate('sets.contains([device.driver], ["x"])')).toHaveProperty("unsupported");
+});

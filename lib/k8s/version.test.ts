@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { atLeast, parseVersion } from "./version";
+
+test("a provider's suffix is ignored", () => {
+  expect(parseVersion("v1.31.4-eks-2d5f260")).toEqual({ text: "1.31.4", minor: 31, patch: 4, beyondKnown: false });
+  expect(parseVersion("v1.33.1+k3s1").text).toBe("1.33.1");
+});
+
+test("a release without a patch number means its latest", () => {
+  expect([atLeast(parseVersion("1.34"), 34, 2), atLeast(parseVersion("1.34.0"), 34, 2)]).toEqual([true, false]);
+});
+
+test("a newer release is judged as the newest known, and says so", () => {
+  expect(parseVersion("1.36.0")).toEqual({ text: "1.36.0", minor: 34, patch: 3, beyondKnown: true });
+});
+
+test("anything else is refused with an example", () => {
+  expect(() => parseVersion("latest")).toThrow("Write it like 1.34.3");
+});
