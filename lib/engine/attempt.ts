@@ -7,7 +7,7 @@ import type { Judgement } from "./judgement";
 export type Attempt =
   | { end: "error"; text: string }
   /** A filter gave up before any node was looked at. */
-  | { end: "rejected"; text: string; by: FilterName }
+  | { end: "rejected"; text: string; by: FilterName | "together" }
   /** `refusalOf` is undefined for a node that passed, or that was skipped without a record. */
   | { end: "filtered"; refusalOf(node: NodeState): Refusal | undefined };
 
@@ -26,7 +26,7 @@ export function attemptOf(judgement: Judgement): Attempt {
     return {
       end: "rejected",
       text: `node(s) didn't satisfy plugin(s) [${narrowers.join(" ")}] simultaneously`,
-      by: name,
+      by: "together",
     };
   }
 

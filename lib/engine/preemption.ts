@@ -69,6 +69,9 @@ export function preempt(judgement: Judgement): Preemption {
   if (verdict !== "blocked") return settled(verdict === "fits" ? "not-needed" : "unknown");
   if (pod.spec.preemptionPolicy === "Never") return settled("policy-never");
   const attempt = attemptOf(judgement);
+  if (attempt.end === "rejected" && attempt.by === "together" && !atLeast(cluster.version, 30)) {
+    return { ...settled("not-helpful"), refusalOf: () => NO_VICTIMS };
+  }
   if (attempt.end !== "filtered") return settled("not-helpful");
   // Before 1.30, preemption also tried the nodes that the filters had skipped.
   const skippedSeverity = atLeast(cluster.version, 30) ? "unresolvable" : "resolvable";

@@ -1,6 +1,7 @@
+import { priorityOf } from "@/lib/k8s/pods";
 import { atLeast } from "@/lib/k8s/version";
 import type { NodeState } from "@/lib/model/node-state";
-import { attemptOf } from "./attempt";
+import { type Attempt, attemptOf } from "./attempt";
 import { deallocationNote } from "./devices/deallocation";
 import type { Refusal } from "./filter";
 import type { Judgement } from "./judgement";
@@ -39,6 +40,15 @@ function preemptionNote(nodes: readonly NodeState[], preemption: Preemption): st
   return `preemption: ${tally(nodes, preemption.refusalOf)}`;
 }
 
+const MISSING_STATE =
+  'preemption: running RemovePod on PreFilter plugin "PodTopologySpread": reading "PreFilterPodTopologySpread" from cycleState: not found';
+
+/** Before 1.30, preemption ran even after filters had named no node in common, and failed at its first victim. */
+function tripsOverMissingState({ cluster, pod }: Judgement, attempt: Attempt): boolean {
+  if (attempt.end !== "rejected" || attempt.by !== "together" || atLeast(cluster.version, 30)) return false;
+  return cluster.nodes.some((node) => node.lowestPriority < priorityOf(pod));
+}
+
 /** What the scheduler would write in the pod's PodScheduled condition now. */
 export function conditionMessage(judgement: Judgement): string | undefined {
   if (judgement.pod.spec.schedulingGates?.length) return GATED_MESSAGE;
@@ -52,5 +62,7 @@ export function conditionMessage(judgement: Judgement): string | undefined {
   const deallocation = hasDevicePlugin ? deallocationNote(judgement) : undefined;
   const preemption = preempt(judgement);
   if (preemption.outcome === "possible") return message;
+  if (preemption.outcome !== "policy-never" && tripsOverMissingState(judgement, attempt))
+    return `${message} ${MISSING_STATE}`;
   return `${message} ${[deallocation, preemptionNote(nodes, preemption)].filter(Boolean).join(", ")}`;
 }

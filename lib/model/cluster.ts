@@ -21,7 +21,7 @@ import { compareObjects, ObjectStore } from "./object-store";
 import { PodIndex } from "./pod-index";
 import { detectPools, POOL_SOURCES, type PoolLayout } from "./pools/detect";
 import type { Pool } from "./pools/pool";
-import { partSharer } from "./sharing";
+import { isSameJson, partSharer } from "./sharing";
 
 export interface ClusterOptions {
   poolLabel?: string;
@@ -147,7 +147,7 @@ export class Cluster {
     const old = this.store.get(ref.kind, ref.name, ref.namespace);
     if (old === object) return false;
     if (!this.history.isHypothetical) {
-      if (old && JSON.stringify(old) === JSON.stringify(object)) return false;
+      if (isSameJson(old, object)) return false;
       this.shareParts(object);
       if (isKind(object, "Node")) this.noteKubelet(object);
     }
@@ -167,7 +167,7 @@ export class Cluster {
 
   setCoverage(kind: KindKey, coverage: Coverage): void {
     const old = this.coverages.get(kind);
-    if (JSON.stringify(old) === JSON.stringify(coverage)) return;
+    if (isSameJson(old, coverage)) return;
     this.coverages.set(kind, coverage);
     this.history.record(kind, () => this.coverages.set(kind, old));
   }
@@ -184,7 +184,8 @@ export class Cluster {
   private noteKubelet({ status }: Node): void {
     if (this.versionFrom === "user" || this.versionFrom === "server") return;
     const version = readVersion(status?.nodeInfo?.kubeletVersion ?? "");
-    if (!version || (this.versionFrom && !isNewer(version, this.version))) return;
+    if (!version || (this.versionFrom && (version.text === this.version.text || !isNewer(version, this.version))))
+      return;
     this.version = version;
     this.versionFrom = "kubelet";
   }

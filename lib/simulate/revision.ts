@@ -5,6 +5,7 @@ import type { Workload } from "@/lib/k8s/types/workload";
 import { templateOf } from "@/lib/k8s/workloads";
 import type { Cluster } from "@/lib/model/cluster";
 import { podsOf } from "@/lib/model/ownership";
+import { isSameJson } from "@/lib/model/sharing";
 
 /** Which pods are of a workload's present template, and the label that a new one gets. */
 export interface Revision {
@@ -15,15 +16,6 @@ export interface Revision {
 export function revisionLabel({ kind }: Workload): string | undefined {
   if (kind === "Deployment") return "pod-template-hash";
   return kind === "StatefulSet" || kind === "DaemonSet" ? "controller-revision-hash" : undefined;
-}
-
-function sortedKeys(_: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function templateText(workload: Workload): string {
-  return JSON.stringify(templateOf(workload), sortedKeys);
 }
 
 function liveHash(cluster: Cluster, live: Workload, label: string): string | undefined {
@@ -41,8 +33,7 @@ function liveHash(cluster: Cluster, live: Workload, label: string): string | und
 /** With `restart`, the template counts as changed even if the part that podfit keeps is not. */
 export function revisionOf(cluster: Cluster, workload: Workload, restart = false): Revision {
   const live = cluster.get(workload.kind, workload.metadata.name, workload.metadata.namespace);
-  const isUnchanged =
-    live !== undefined && !restart && (live === workload || templateText(live) === templateText(workload));
+  const isUnchanged = live !== undefined && !restart && isSameJson(templateOf(live), templateOf(workload));
   const label = revisionLabel(workload);
   const hash = isUnchanged && label ? liveHash(cluster, live, label) : undefined;
   if (label && hash) return { hash, isCurrent: ({ metadata }) => (metadata.labels?.[label] ?? hash) === hash };

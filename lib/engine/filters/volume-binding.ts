@@ -5,6 +5,7 @@ import { atLeast, type KubeVersion } from "@/lib/k8s/version";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import {
+  blame,
   blameEach,
   type Check,
   type Filter,
@@ -28,6 +29,8 @@ import { type PodClaim, podClaims } from "../volumes/pod-claims";
 import { unusableClaims } from "../volumes/unusable-claims";
 
 type BoundFailure = ReasonOf<"volume-missing" | "volume-affinity">;
+
+const SKIPPED = unresolvable();
 
 /** Bound volumes must reach the node, and claims that wait for a node must be able to get a volume there. */
 export const volumeBinding: Filter = {
@@ -64,7 +67,7 @@ export const volumeBinding: Filter = {
         ...[ofBound, ofWaiting].flatMap((failure) => (failure ? phraseFor(failure, cluster.version) : [])),
       );
     }
-    return { doubts, test, explain, ...hostnameShortcut(cluster, bound, test) };
+    return { doubts, test, explain, ...hostnameShortcut(cluster, bound, { test, explain }) };
   },
 };
 
@@ -117,12 +120,29 @@ function hostnamesOf({ spec }: PersistentVolume): string[] {
 }
 
 /** Before 1.31, the scheduler took a volume's hostnames for node names, and looked at no other nodes. */
-function hostnameShortcut(cluster: Cluster, bound: PodClaim[], test: Check["test"]): Partial<Check> {
+function hostnameShortcut(cluster: Cluster, bound: PodClaim[], { test, explain }: Check): Partial<Check> {
   if (atLeast(cluster.version, 31) || bound.some(({ volume }) => !volume)) return {};
   const pins = bound.map(({ volume }) => (volume ? hostnamesOf(volume) : [])).filter((names) => names.length > 0);
   if (pins.length === 0) return {};
   const only = new Set(intersection(pins));
-  const skipped = unresolvable();
   const isAborted = [...only].some((name) => !cluster.node(name));
-  return { only, test: (node) => (only.has(node.name) && !isAborted ? test(node) : skipped) };
+  const isSkipped = (node: NodeState): boolean => (isAborted || !only.has(node.name)) && test(node) === "pass";
+  const required = {
+    nodeSelectorTerms: [{ matchFields: [{ key: "metadata.name", operator: "In", values: [...only] }] }],
+  };
+  const { name: claim = "", volume } = bound.find((use) => use.volume && hostnamesOf(use.volume).length > 0) ?? {};
+  return {
+    only,
+    // Preemption, whose trials remove pods, knew nothing of the shortcut.
+    test: (node) => (isSkipped(node) && node.changes.every(({ sign }) => sign > 0) ? SKIPPED : test(node)),
+    explain: (nodes) => [
+      ...explain(nodes),
+      ...blame(nodes, isSkipped, () => ({
+        code: "volume-affinity",
+        claim,
+        volume: volume?.metadata.name ?? "",
+        required,
+      })),
+    ],
+  };
 }
