@@ -42,8 +42,10 @@ export const annotations = lenient(unlessEmpty(mapOf(lenient(text), isKeptAnnota
 export const resourceList = mapOf(quantity);
 export const note = lenient(filledText);
 
-export const timestamp: Optional<string> = (raw) =>
-  typeof raw === "string" && !Number.isNaN(Date.parse(raw)) ? raw : undefined;
+const RFC_3339 =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])[T ](?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d+)?(?:Z|[+-][01]\d:[0-5]\d)$/;
+
+export const timestamp: Optional<string> = (raw) => (typeof raw === "string" && RFC_3339.test(raw) ? raw : undefined);
 
 const REJECTED_VALUE = /(\.(?:env|envFrom|args|command|annotations)\b\S*: \w+ value): .*/s;
 

@@ -53,7 +53,7 @@ function limitedTo(sightings: Sighting[], folderOf: (seen: Sighting) => string |
 }
 
 /** Whether single documents are a dump in another form, and not a manifest or an object that was asked for by name. */
-function singlesAreDump(seen: Sighting, sameFile: Sighting[], ofKind: number): boolean {
+function singlesAreDump(sameFile: Sighting[], ofKind: number): boolean {
   if (!sameFile.some(({ isRecorded, form }) => isRecorded && form === "single")) return false;
   return ofKind > 1 || (sameFile.length > 1 && sameFile.every(({ form }) => form === "single"));
 }
@@ -74,7 +74,7 @@ function coverageInOrigin(sightings: Sighting[]): [KindKey, Coverage][] {
     if (gathered.has(seen)) return within(gatheredIn && (isNamespaced(seen) ? [mustGatherNamespace(seen) ?? ""] : []));
     if (clusterInfo.has(seen) && isNamespaced(seen)) return within(dumpedIn);
     if (seen.form !== "single" || seen.path.includes("cluster-scoped-resources/")) return "all";
-    return singlesAreDump(seen, byFile.get(seen.path) ?? [], singleCounts.get(seen.kind) ?? 0) ? "all" : PARTIAL;
+    return singlesAreDump(byFile.get(seen.path) ?? [], singleCounts.get(seen.kind) ?? 0) ? "all" : PARTIAL;
   }
   return sightings.map((seen) => [seen.kind, coverageOf(seen)]);
 }

@@ -18,8 +18,7 @@ export interface UploadedFile {
   bytes: Uint8Array;
 }
 
-/** Small enough that a chunk's text and objects are collected young. */
-const CHUNK_SIZE = 2 ** 16;
+const READ_SIZE = 2 ** 20;
 /** Logs may hold anything, objects included. */
 const PASSED_OVER = /^\.|^node_modules$|^logs\.txt$|\.log(?:\.|$)/;
 const MUST_GATHER_FOLDERS = ["cluster-scoped-resources", "namespaces"];
@@ -39,7 +38,7 @@ export function unreadable(name: string, error: unknown): UserError {
 }
 
 function fileInput(name: string, origin: string): Input {
-  return { name, origin, open: () => createReadStream(name, { highWaterMark: CHUNK_SIZE }) };
+  return { name, origin, open: () => createReadStream(name, { highWaterMark: READ_SIZE }) };
 }
 
 async function filesUnder(folder: string): Promise<string[]> {
@@ -67,8 +66,8 @@ export async function inputsAt(from: string, stdin: AsyncIterable<Uint8Array> | 
 }
 
 async function* chunksOf(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
-  for (let at = 0; at < bytes.length; at += CHUNK_SIZE) {
-    yield bytes.subarray(at, at + CHUNK_SIZE);
+  for (let at = 0; at < bytes.length; at += READ_SIZE) {
+    yield bytes.subarray(at, at + READ_SIZE);
     await setImmediate();
   }
 }

@@ -99,10 +99,13 @@ async function readItems(cursor: Cursor, header: RawObject, receiver: Receiver):
   await pass(cursor, "[");
   if ((await cursor.nextMark()) !== "]") {
     let ending = itemEnding(cursor);
+    let tried = "";
     for (;;) {
-      const run = ending === undefined ? undefined : readRun(cursor, ending);
+      const run = ending === undefined || cursor.text === tried ? [] : readRun(cursor, ending);
+      tried = cursor.text;
       if (!run) ending = undefined;
       for (const item of run ?? []) receiver.item(item, header);
+      if (run?.length && (await cursor.more())) continue;
       receiver.item(await readValue(cursor), header);
       if ((await pass(cursor, ",", "]")) === "]") return;
     }

@@ -8,13 +8,15 @@ import { isNoise } from "./noise";
 import type { Receiver } from "./receiver";
 
 const BATCH_SIZE = 2 ** 16;
+/** What any value counts for, beside its text, against the limit on aliases. */
+const VALUE_SIZE = 32;
 const SEPARATOR = /^(?:---|\.\.\.)(?:\s|$)/;
 const OPENING_KEY = /^\uFEFF?(apiVersion|kind):/;
 const ANCHOR = /[:,[-]\s+&[\w-]/;
 
 function measure(value: unknown, depth: number, budget: { left: number }, line: number): void {
   if (depth > LIMITS.nesting) throw tooDeep(line);
-  budget.left -= typeof value === "string" ? value.length + 1 : 1;
+  budget.left -= VALUE_SIZE + (typeof value === "string" ? value.length : 0);
   if (budget.left < 0) {
     throw new FileFault(`has aliases that add over ${formatLimit(LIMITS.aliasGrowth)}, which is past podfit's limit.`);
   }
@@ -91,7 +93,7 @@ class YamlDocument {
     const text = this.lines.join("");
     if (/^(?:---)?\s*$/.test(text.replace(/#.*/g, ""))) return undefined;
     const value = this.load(text);
-    if (text.includes("&")) measure(value, 0, { left: text.length + LIMITS.aliasGrowth }, this.firstLine);
+    if (text.includes("&")) measure(value, 0, { left: text.length * VALUE_SIZE + LIMITS.aliasGrowth }, this.firstLine);
     // The copy holds no slices of the text, which would keep all of it in memory.
     return isRecord(value) || Array.isArray(value) ? JSON.parse(JSON.stringify(value)) : value;
   }

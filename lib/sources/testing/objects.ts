@@ -1,0 +1,42 @@
+import type { RawObject } from "@/lib/k8s/slim/readers";
+
+/** Must never be found in anything that podfit keeps or says. */
+export const PLANTED = "hunter2-planted";
+
+export function rawNode(name: string): RawObject {
+  return {
+    apiVersion: "v1",
+    kind: "Node",
+    metadata: { name, labels: { "kubernetes.io/hostname": name } },
+    status: { allocatable: { cpu: "2", memory: "4Gi", pods: "110" } },
+  };
+}
+
+/** A pod with a secret wherever people put them. */
+export function rawPod(name: string, namespace = "default", spec: RawObject = {}): RawObject {
+  const container = {
+    name: "main",
+    image: "registry.example/app:1",
+    command: ["run", PLANTED],
+    args: [`--password=${PLANTED}`],
+    env: [{ name: "PASSWORD", value: PLANTED }],
+    resources: { requests: { cpu: "100m" } },
+  };
+  const annotations = { "kubectl.kubernetes.io/last-applied-configuration": PLANTED };
+  return {
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: { name, namespace, annotations },
+    spec: { containers: [container], ...spec },
+  };
+}
+
+export function listText(items: unknown[]): string {
+  return JSON.stringify({ apiVersion: "v1", items, kind: "List", metadata: { resourceVersion: "" } }, null, 4);
+}
+
+/** As the API serves it: only the list has a kind, and an empty one has null items. */
+export function typedList(kind: string, items: RawObject[], apiVersion = "v1"): RawObject {
+  const bare = items.map(({ kind: _, apiVersion: __, ...item }) => item);
+  return { kind: `${kind}List`, apiVersion, metadata: {}, items: bare.length > 0 ? bare : null };
+}
