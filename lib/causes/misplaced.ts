@@ -48,10 +48,12 @@ function reservedPools(cluster: Cluster): Reserved[] {
 }
 
 /** A blanket toleration has no key, and singles out no pool. */
-function toleratedPools(cluster: Cluster, { spec: { tolerations = [] } }: Pod): Reserved[] {
+function toleratedPools(cluster: Cluster, { spec: { tolerations = [], containers } }: Pod): Reserved[] {
   if (tolerations.some(({ key, operator }) => !key && operator === "Exists")) return [];
-  return reservedPools(cluster).filter(({ taint }) =>
-    tolerations.some((toleration) => matchesTaint(toleration, taint)),
+  // Admission adds a toleration for each device that a pod asks for.
+  const isDefault = ({ key }: Taint): boolean => containers.some(({ resources }) => resources?.limits?.[key]);
+  return reservedPools(cluster).filter(
+    ({ taint }) => tolerations.some((toleration) => matchesTaint(toleration, taint)) && !isDefault(taint),
   );
 }
 

@@ -1,6 +1,7 @@
 import { valueAt } from "@/lib/edits/tree";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
+import { operatorEntry } from "./catalogue/lookup";
 import { describeOwner, isCustom, type Owner } from "./lineage";
 import { keeperOf, type Manager } from "./managers";
 import { ownershipOf } from "./ownership";
@@ -13,6 +14,8 @@ export interface OwnerLink {
   role: "pod" | "controller" | "resource" | "manager";
   /** The one link where an edit lasts. */
   editHere: boolean;
+  /** The edit would belong here, but this owner has no placement field at all. */
+  hasNoField?: boolean;
   /** What this link does to an edit made lower down. */
   undoes?: string;
   /** It is named by the link below, but could not be read, so there may be more above it. */
@@ -60,7 +63,7 @@ function link(owner: Owner, role: OwnerLink["role"], undoes?: string): OwnerLink
 
 /** From the pod up to its outermost manager. */
 export function ownerChain(cluster: Cluster, subject: Subject): OwnerLink[] {
-  const { lineage, managers } = ownershipOf(cluster, subject);
+  const { lineage, top, managers } = ownershipOf(cluster, subject);
   const hasPod = subject.workload === undefined || (subject.state !== "not-created" && subject.state !== "proposed");
   const owners = lineage.flatMap((owner, index) => {
     if (index === 0) return hasPod ? link(owner, "pod") : [];
@@ -69,8 +72,9 @@ export function ownerChain(cluster: Cluster, subject: Subject): OwnerLink[] {
   const links = [...owners, ...managers.map((manager) => link(manager, "manager", undoneBy(manager)))];
   const outermost = managers.at(-1);
   const keeper = outermost && keeperOf(cluster, outermost);
+  const hasNoField = operatorEntry(cluster, top)?.components.length === 0 || outermost?.type === "managed-addon";
   return [
-    ...links.map((each, index) => ({ ...each, editHere: index === links.length - 1 })),
+    ...links.map((each, index) => (index === links.length - 1 ? { ...each, editHere: true, hasNoField } : each)),
     ...(keeper ? [link(keeper, "manager", undoneBy(keeper))] : []),
   ];
 }

@@ -35,6 +35,13 @@ test("repeats the owner's tolerations, and not the operator's", () => {
   expect(parseYaml(firstFor(unseen("Ledger")).writing.yaml).spec.tolerations).toEqual([EARLIER, TOLERATION]);
 });
 
+test("the YAML and the diff show one list item, by its name", () => {
+  const { yaml, diff } = firstFor(unseen("Store")).writing;
+  const spec = { tolerations: [TOLERATION], nodeSelector: { [POOL_LABEL]: "data" }, containers: [] };
+  expect(parseYaml(yaml)).toEqual({ spec: { tiers: [{ name: "hot-large", podTemplate: { spec } }] } });
+  expect(diff).toContain("\n     - name: hot-large\n+      podTemplate:");
+});
+
 test("a component's field repeats the shared one that it replaces", () => {
   const { spec } = parseYaml(firstFor(unseen("Tower")).writing.yaml);
   expect(parseYaml(spec.api_tolerations)).toEqual([EARLIER, TOLERATION]);

@@ -199,6 +199,15 @@ test("an operator that OLM installed is edited in its Subscription", () => {
   });
 });
 
+test("a Rollout that refers to a Deployment is edited in that Deployment", () => {
+  const workloadRef = { apiVersion: "apps/v1", kind: "Deployment", name: "base" };
+  const rollout = object("argoproj.io/v1alpha1", "Rollout", "apps/web", { spec: { workloadRef } });
+  const [, set, pod] = app("web", {});
+  set.metadata.ownerReferences = ownedBy(rollout);
+  const writing = first(clusterOf([rollout, set, pod, app("base", {})[0]]));
+  expect(writing).toMatchObject({ format: "patch", target: { kind: "Deployment", name: "base" } });
+});
+
 test("a custom owner is wanted with its CRD", () => {
   const cluster = sceneOf({ ownerReferences: ownedBy(object("example.com/v1", "Site", "apps/main")) });
   expect(wantedFor(cluster, subjectNamed(cluster, "web"))).toEqual([

@@ -43,7 +43,7 @@ export function fixOrder(cluster: Cluster, subject: Subject): string | undefined
   const operator =
     resource && blocked.find((other) => isOperator(other.subject, resource, other.resource))?.subject.workload;
   if (resource && operator) {
-    return `Fix the operator first: ${operator.kind} \`${fullName(operator)}\` is Pending too, and until it runs nothing acts on a change to ${describeOwner(resource)}.`;
+    return `Fix the operator first: ${operator.kind} \`${fullName(operator)}\` is Pending, and until it runs nothing acts on a change to ${describeOwner(resource)}.`;
   }
   const waiting = blocked.find((other) => isOperator(subject, other.resource, resource))?.resource;
   return (

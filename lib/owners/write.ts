@@ -21,6 +21,7 @@ import { chartConfig, k3sWriting } from "./writers/k3s";
 import { kustomizeWriting, type ManifestEdit, resourceEdit, workloadEdit } from "./writers/kustomize";
 import { asStopgap, type OwnerWriting, withNotes } from "./writers/owner-writing";
 import { resourceWriting } from "./writers/resource";
+import { templateWriting } from "./writers/template";
 import { lacking, unsupported } from "./writers/unsupported";
 
 /** What a manager's own object says of the release that it drives. */
@@ -63,7 +64,7 @@ function throughManager(
     case "aks-extension":
       return values({}, (route) => aksExtensionWriting(cluster, manager, route, change));
     case "eks-addon":
-      return values({ chart: manager.name }, (route) => eksAddonWriting(cluster, manager, route, change));
+      return values({}, (route) => eksAddonWriting(cluster, manager, route, change));
     case "flux-helm": {
       const declared = { chart: valueAt(spec, ["chart", "spec", "chart"]), values: spec?.values };
       return values(declared, (route) => helmReleaseWriting(cluster, manager, route, change));
@@ -129,8 +130,9 @@ function throughResource(ownership: Ownership, change: Change): OwnerWriting[] {
 /** A change in the form of the pod's outermost owner, best first. Empty when the workload is its own owner. */
 export function ownerWritings(cluster: Cluster, subject: Subject, change: Change): OwnerWriting[] {
   const ownership = ownershipOf(cluster, subject);
-  const { top, managers } = ownership;
+  const { lineage, top, managers } = ownership;
   if (isCustom(top)) return throughResource(ownership, change);
   const manager = managers.at(-1);
-  return manager ? managed(ownership, manager, change, () => workloadEdit(top, change)) : [];
+  if (manager) return managed(ownership, manager, change, () => workloadEdit(top, change));
+  return lineage.some(isCustom) ? [templateWriting(workloadEdit(top, change))] : [];
 }

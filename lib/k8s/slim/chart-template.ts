@@ -95,7 +95,9 @@ function follow(action: string, scopes: Scope[], scope: Scope): void {
 function openField(text: string, before: PlacementField | undefined): PlacementField | undefined {
   if (text.trim() === "") return before;
   const key = /(\w+):\s*$/.exec(text)?.[1];
-  return key ? placementField(key)?.field : undefined;
+  const field = key ? placementField(key)?.field : undefined;
+  // Charts build the parts of `affinity` from presets, which do not take a rule.
+  return field?.endsWith("Affinity") ? undefined : field;
 }
 
 function scan(parts: string[], dot: Value, named: Map<string, string[]>, depth: number): FieldSource[] {
@@ -114,15 +116,7 @@ function scan(parts: string[], dot: Value, named: Map<string, string[]>, depth: 
     }
     const [, name = "", argument = ""] = /\b(?:include|template)\s+"([^"]+)"\s*(.*)/s.exec(part) ?? [];
     const body = depth < MAX_INCLUDES ? named.get(name) : undefined;
-    if (body)
-      found.push(
-        ...scan(
-          body,
-          /^\(?(dict|list)\b/.test(argument) ? undefined : mainReference(argument, scope),
-          named,
-          depth + 1,
-        ),
-      );
+    if (body) found.push(...scan(body, evaluate(argument, scope), named, depth + 1));
     follow(part, scopes, scope);
   });
   return found;
@@ -131,5 +125,10 @@ function scan(parts: string[], dot: Value, named: Map<string, string[]>, depth: 
 /** The values from which a Helm template takes placement fields. It reads the template and does not run it. */
 export function fieldSources(template: string, named: Map<string, string[]>): FieldSource[] {
   const found = scan(partsOf(template), [], named, 0);
-  return [...new Map(found.map((source) => [JSON.stringify(source), source])).values()];
+  const isNamed = ({ path }: FieldSource): boolean => placementField(path.at(-1) ?? "") !== undefined;
+  // A value that merely follows the field's key counts only if none is named after the field.
+  const best = found.filter(
+    (source) => isNamed(source) || !found.some((other) => other.field === source.field && isNamed(other)),
+  );
+  return [...new Map(best.map((source) => [JSON.stringify(source), source])).values()];
 }

@@ -1,4 +1,4 @@
-import { child, isTree, type Path, type Tree } from "@/lib/edits/tree";
+import { child, isTree, keysOfBoth, type Path, type Tree } from "@/lib/edits/tree";
 import { parseYaml } from "@/lib/edits/yaml";
 import type { PlacementField } from "@/lib/k8s/slim/placement-fields";
 import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
@@ -63,4 +63,12 @@ export function withValue(document: unknown, path: Path, value: unknown): unknow
 
 export function startsWith(path: Path, start: Path): boolean {
   return start.every((step, index) => path[index] === step);
+}
+
+/** Maps are merged with the ones before, so a key is removed only by `null`. */
+export function withRemovals(was: unknown, value: unknown): unknown {
+  if (!isTree(was) || !isTree(value)) return value ?? null;
+  return Object.fromEntries(
+    keysOfBoth(value, was).map((key) => [key, withRemovals(child(was, key), child(value, key))]),
+  );
 }

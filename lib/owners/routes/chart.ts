@@ -59,7 +59,8 @@ export function chartOf(ownership: Ownership, declared?: unknown): Chart {
     .filter((workload) => releaseOf(workload) === release && !workload.metadata.ownerReferences?.length);
   const labelled = chartLabel(object).name ?? chartLabel(subject.pod).name;
   const charts = unique(members.flatMap((member) => chartLabel(member).name ?? []));
-  const named = digest?.chart ?? (typeof declared === "string" ? declared.split("/").at(-1) : undefined);
+  // A chart that is named by a path may be in a folder of any name.
+  const named = digest?.chart ?? (typeof declared === "string" && !declared.includes("/") ? declared : undefined);
   const parent = named ?? (labelled && parentAmong(ownership, charts, labelled, release));
   const product = ["app.kubernetes.io/name", "app.kubernetes.io/part-of"].map((key) => object.metadata.labels?.[key]);
   const name =

@@ -1,5 +1,5 @@
 import { applyMergePatch } from "@/lib/edits/patch";
-import { formatPath, type Path, valueAt } from "@/lib/edits/tree";
+import { formatPath, type Path, sameValue, valueAt } from "@/lib/edits/tree";
 import type { Basis, Change } from "@/lib/edits/writing";
 import { wordsOf } from "@/lib/k8s/slim/placement-fields";
 import { cataloguedLayout, parsePath } from "../catalogue/layouts";
@@ -17,6 +17,7 @@ import { choiceNotes, type Route } from "./route";
 
 type Based = Choice & { basis: Basis };
 
+const COMPONENT = "app.kubernetes.io/component";
 const CONVENTIONAL = [
   "tolerations",
   "nodeSelector",
@@ -41,28 +42,29 @@ function camelCase(words: string[]): string {
 function byConvention({ top }: Ownership, chart: Chart, clues: Clues): Based {
   const shared = new Set([chart.release, chart.name ?? "", chart.installed.name ?? ""].flatMap(wordsOf));
   const suffix = wordsOf(top.name).filter((word) => !shared.has(word));
-  const label = clues.labels["app.kubernetes.io/component"] ?? clues.labels.component;
+  const given = clues.labels[COMPONENT] ?? clues.labels.component;
+  const sharing = chart.siblings.filter(({ metadata }) => given && metadata.labels?.[COMPONENT] === given);
+  const label = sharing.length > 1 ? undefined : given;
   const component = camelCase(label ? wordsOf(label) : suffix);
   const layoutAt = (...keys: string[]): Layout => {
     const at = [...chart.prefix, ...keys];
     return { at, slots: conventionalSlots(at, clues) };
   };
   if (!component) return { layout: layoutAt(), rivals: [], matched: true, basis: "guess" };
-  const isOneOfSeveral =
-    suffix.length > 0 &&
-    (chart.siblings.length > 1 || Boolean(label && shared.size > 0 && suffix.length < wordsOf(top.name).length));
+  const hasSuffix = suffix.length > 0 && suffix.length < wordsOf(top.name).length;
+  const isOneOfSeveral = chart.siblings.length > 1 ? suffix.length > 0 : hasSuffix && Boolean(label);
   const [layout, rival] = isOneOfSeveral ? [layoutAt(component), layoutAt()] : [layoutAt(), layoutAt(component)];
   return { layout, rivals: [rival], matched: true, basis: "guess" };
 }
 
-function fromTemplate({ rendered }: Chart, values: unknown, clues: Clues): Based | undefined {
+function fromTemplate({ rendered, release, name }: Chart, values: unknown, clues: Clues): Based | undefined {
+  const component =
+    clues.labels[COMPONENT] ?? (rendered?.name ?? "").replace(`${release}-`, "").replace(`${name}-`, "");
   const found = (rendered?.sources ?? []).flatMap(({ field, path }) => {
-    // A template that loops over components may find one that sets no placement yet.
-    const names = [clues.labels["app.kubernetes.io/component"], rendered?.name].filter((name) => name !== undefined);
-    const paths = path.includes("*") ? expand(path, values) : [path];
-    return (
-      paths.length > 0 ? paths : names.slice(0, 1).map((name) => path.map((step) => (step === "*" ? name : step)))
-    ).map((each) => slotAt(each, field));
+    const paths = expand(path, values);
+    // A template that loops over components may have made this one from a key that sets no placement yet.
+    const own = path.map((step) => (step === "*" ? component : step));
+    return (paths.some((each) => sameValue(each, own)) ? paths : [...paths, own]).map((each) => slotAt(each, field));
   });
   const choice = discover(found, values, clues, { allRead: true });
   return choice && { ...choice, basis: "release" };

@@ -122,7 +122,7 @@ export function managedPatchWriting(
     writing: {
       format: "kustomize",
       target: targetOf(manager),
-      paths: edit.paths,
+      paths: [formatPath(list), ...edit.paths],
       yaml: printYaml({ patches: [entryOf(edit)] }),
       command,
       alternatives: [{ label: `In the manifest of the ${edit.object.kind}`, language: "yaml", text: edit.fragment }],

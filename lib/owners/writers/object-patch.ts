@@ -1,11 +1,13 @@
+import { yamlDiff } from "@/lib/edits/diff";
 import { applyJsonPatch, applyMergePatch, type JsonPatch, jsonPointer, mergePatch } from "@/lib/edits/patch";
 import { shellLine } from "@/lib/edits/shell";
 import { child, isTree, keysOfBoth, type Path, sameValue, type Tree, valueAt } from "@/lib/edits/tree";
 import { printYaml } from "@/lib/edits/yaml";
+import { groupBy } from "@/lib/k8s/collections";
 import { apiGroup } from "@/lib/k8s/kinds";
 import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
 import type { Cluster } from "@/lib/model/cluster";
-import { identityOf, startsWith, withValue } from "../layout/layout";
+import { identityOf, startsWith, withRemovals, withValue } from "../layout/layout";
 import type { Edit } from "../layout/plan";
 import { definitionOf, schemaOf, withRequired } from "../layout/schema";
 import type { Owner } from "../lineage";
@@ -16,8 +18,8 @@ export interface ObjectPatch {
   undo?: string;
   /** The edited part, as it reads in the object's file. */
   yaml: string;
-  before: Tree;
-  /** What the printed patch makes of `before`. */
+  diff: string;
+  /** What the printed patch makes of the object. */
   after: Tree;
 }
 
@@ -36,12 +38,11 @@ function operations(before: unknown, after: unknown, at: Path, edits: Edit[]): J
   const path = jsonPointer(at);
   if (sameValue(before, after)) return [];
   if (after === undefined) return [{ op: "remove", path }];
+  const leadsOn = edits.some((edit) => edit.path.length > at.length && startsWith(edit.path, at));
   if (before === undefined) {
     if (typeof at.at(-1) === "number") return [{ op: "add", path: `${jsonPointer(at.slice(0, -1))}/-`, value: after }];
-    const isParent = edits.some((edit) => edit.path.length > at.length && startsWith(edit.path, at));
-    return [...(isParent ? [{ op: "test" as const, path, value: null }] : []), { op: "add", path, value: after }];
+    return [...(leadsOn ? [{ op: "test" as const, path, value: null }] : []), { op: "add", path, value: after }];
   }
-  const leadsOn = edits.some((edit) => edit.path.length > at.length && startsWith(edit.path, at));
   if (Array.isArray(before) && Array.isArray(after) && leadsOn) {
     return after.flatMap((item, index) => {
       const inner = operations(before[index], item, [...at, index], edits);
@@ -74,22 +75,30 @@ function applied(before: Tree, printed: string): Tree {
   );
 }
 
-/** The edited fields with the way to them: new parents whole, and list items by their names. */
-function fragment(before: unknown, after: unknown, at: Path, edits: Edit[]): unknown {
-  if (before === undefined || edits.some(({ path }) => sameValue(path, at))) return after;
-  const changed = (step: string | number): boolean => !sameValue(child(before, step), child(after, step));
-  const below = (step: string | number): unknown =>
-    fragment(child(before, step), child(after, step), [...at, step], edits);
-  if (Array.isArray(after)) {
-    return [...after.keys()]
-      .filter(changed)
-      .map((index) => ({ ...identityOf(child(before, index)), ...(below(index) as Tree) }));
-  }
-  return Object.fromEntries(
-    keysOfBoth(after as Tree, before as Tree)
-      .filter(changed)
-      .map((key) => [key, below(key) ?? null]),
+/** Just these paths of a document, with list items by their names. */
+function excerpt(value: unknown, paths: Path[]): unknown {
+  if (value === undefined || paths.some((path) => path.length === 0)) return value;
+  const parts = [...groupBy(paths, (path) => path[0] as string | number)].map(
+    ([step, below]) =>
+      [
+        step,
+        excerpt(
+          child(value, step),
+          below.map((path) => path.slice(1)),
+        ),
+      ] as const,
   );
+  const present = parts.filter(([, part]) => part !== undefined);
+  if (!Array.isArray(value)) return present.length > 0 ? Object.fromEntries(present) : undefined;
+  return parts.flatMap(([index, part]) =>
+    child(value, index) ? { ...identityOf(child(value, index)), ...(part as Tree) } : [],
+  );
+}
+
+/** An edit's own path or, if it needs a new parent, that parent's, which may have required fields besides. */
+function shownPath(document: Tree, path: Path): Path {
+  const missing = path.findIndex((_, index) => valueAt(document, path.slice(0, index + 1)) === undefined);
+  return missing < 0 ? path : path.slice(0, missing + 1);
 }
 
 function edit(document: Tree, edits: Edit[]): Tree {
@@ -122,12 +131,14 @@ export function patchObject(
   const caution = Array.isArray(patch)
     ? "# Merge this into the list. Its other items, and this item's other fields, stay.\n"
     : "";
+  const shown = edits.map(({ path }) => shownPath(present, path));
+  const removals = edits.map(({ path, feeds }) => ({ path, value: withRemovals(feeds?.was, valueAt(wanted, path)) }));
   return {
     patch,
     command: commandFor(patch),
     undo: canUndo ? commandFor(patchFor(wanted, edit(wanted, reversed), edits)) : undefined,
-    yaml: caution + printYaml(fragment(present, wanted, [], edits)),
-    before: present,
+    yaml: caution + printYaml(excerpt(edit(wanted, removals), shown)),
+    diff: yamlDiff(excerpt(present, shown), excerpt(wanted, shown), `${owner.name}.yaml`),
     after: applied(present, JSON.stringify(patch)),
   };
 }

@@ -1,4 +1,3 @@
-import { yamlDiff } from "@/lib/edits/diff";
 import type { Tree } from "@/lib/edits/tree";
 import type { Change } from "@/lib/edits/writing";
 import type { Cluster } from "@/lib/model/cluster";
@@ -19,9 +18,8 @@ export function routePatch(cluster: Cluster, owner: Owner, { edits }: Route): Ob
 
 /** A patch of a custom resource: an operator's, or a manager's that holds values. */
 export function resourceWriting(cluster: Cluster, owner: Owner, route: Route, change: Change): OwnerWriting {
-  const { command, undo, yaml, before, after } = routePatch(cluster, owner, route);
+  const { command, undo, yaml, diff, after } = routePatch(cluster, owner, route);
   const { basis, notes } = route;
-  const diff = yamlDiff(before, after, `${owner.name}.yaml`);
   return {
     writing: {
       format: "patch",

@@ -1,18 +1,10 @@
 import { applyMergePatch } from "@/lib/edits/patch";
 import { shellLine, shellQuote, shellSteps } from "@/lib/edits/shell";
-import { child, isTree, keysOfBoth, type Path, type Tree } from "@/lib/edits/tree";
+import { isTree, type Path, type Tree } from "@/lib/edits/tree";
 import type { Change, Placement } from "@/lib/edits/writing";
-import { withValue } from "../layout/layout";
+import { withRemovals, withValue } from "../layout/layout";
 import { produced, withPresentValues } from "../layout/plan";
 import type { Route } from "../routes/route";
-
-/** Helm merges maps with the ones before, so a key is removed only by `null`. */
-function withRemovals(was: unknown, value: unknown): unknown {
-  if (!isTree(was) || !isTree(value)) return value ?? null;
-  return Object.fromEntries(
-    keysOfBoth(value, was).map((key) => [key, withRemovals(child(was, key), child(value, key))]),
-  );
-}
 
 /** A values file that makes the route's edits. */
 export function valuesFile({ edits }: Route): Tree {
@@ -34,7 +26,8 @@ export function producedByValues(change: Change, { edits }: Route, values: unkno
 
 /** The same route in a manager's object, which holds the values at `root`. */
 export function movedTo(root: Path, route: Route, notes: string[] = []): Route {
-  const removal = "If the key that this removes is one of the chart's defaults, set it to `null` in your file instead.";
+  const removal =
+    "If a key that this removes is one of the chart's defaults, the command cannot remove it: only the `null` in your file does.";
   return {
     ...route,
     edits: route.edits.map((edit) => ({ ...edit, path: [...root, ...edit.path] })),
