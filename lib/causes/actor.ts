@@ -1,4 +1,4 @@
-import type { Cause, CauseOf } from "./cause";
+import type { Cause, CauseOf, Closed } from "./cause";
 
 /** Who must act. */
 export type Actor = "workload-team" | "platform-team" | "other-team" | "nobody";
@@ -22,6 +22,10 @@ function forDevices({ reason }: CauseOf<"devices">): Actor {
   return isSupply || reason.code === "device-class-missing" ? "platform-team" : "workload-team";
 }
 
+export function lacksOnlyRoom({ reasons }: Closed): boolean {
+  return reasons.length > 0 && reasons.every(({ code }) => code === "insufficient" || code === "too-many-pods");
+}
+
 /** `namespace` is the pod's. `pinned`: it is a DaemonSet's, so that no other node would do. */
 export function actorFor(cause: Cause, namespace: string, pinned: boolean): Actor {
   switch (cause.code) {
@@ -33,6 +37,7 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
     case "being-deleted":
     case "unknown":
     case "internal-error":
+    case "autoscaler-event":
       return "nobody";
     case "no-nodes":
     case "cordoned":
@@ -45,6 +50,8 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
       return "platform-team";
     case "full":
       return cause.leaving.length > 0 ? "nobody" : pinned ? "workload-team" : "platform-team";
+    case "spread":
+      return lacksOnlyRoom(cause.closed) ? "platform-team" : "workload-team";
     case "pod-slots":
       return pinned ? "workload-team" : "platform-team";
     case "not-advertised":

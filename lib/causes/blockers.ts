@@ -5,7 +5,7 @@ import { affinity } from "./detectors/affinity";
 import { antiAffinity } from "./detectors/anti-affinity";
 import { claims } from "./detectors/claims";
 import { devices } from "./detectors/devices";
-import { emptyPool, growth } from "./detectors/growth";
+import { autoscalerEvent, emptyPool, growth } from "./detectors/growth";
 import { nodeHealth } from "./detectors/node-health";
 import { otherPools } from "./detectors/other-pools";
 import { ports } from "./detectors/ports";
@@ -35,12 +35,17 @@ const DETECTORS: Detector[] = [
   room,
 ];
 
+/** A request that no node can ever meet leads. Where a volume confines the pod is only the setting. */
+function rank(cause: Cause): number {
+  return cause.code === "volume-confines" ? 1 : cause.code === "too-big" && cause.anywhere ? -1 : 0;
+}
+
 function onIntendedPool(judgement: Judgement): Cause[] {
   const pool = intendedPool(judgement);
   if (!pool) return [{ code: "no-nodes" }];
   const blockage = blockageOf(judgement, pool);
   const found = DETECTORS.flatMap((detect) => detect(blockage));
-  const causes = found.toSorted((a, b) => Number(a.code === "volume-confines") - Number(b.code === "volume-confines"));
+  const causes = found.toSorted((a, b) => rank(a) - rank(b));
   return [...causes, ...otherPools(blockage, causes)];
 }
 
@@ -52,7 +57,7 @@ function withGrowth(judgement: Judgement): Cause[] {
   const newPool = selectsNoNode ? (grows ?? emptyPool(judgement)) : undefined;
   if (newPool) return [newPool];
   const causes = onIntendedPool(judgement);
-  return grows ? [grows, ...causes] : causes;
+  return grows ? [grows, ...causes] : [...causes, ...autoscalerEvent(judgement, causes)];
 }
 
 /** Why no node takes the pod: its near misses, and then whatever would still block it once they were corrected. */

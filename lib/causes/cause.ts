@@ -63,6 +63,8 @@ export interface Shortage {
   node: NodeState;
   free: number;
   allocatable: number;
+  /** Pods that have preempted others there. Their requests are already taken off `free`. */
+  promisedTo: Pod[];
 }
 
 /** A DaemonSet that must run on a node before the node is of use, and why it does not. */
@@ -93,17 +95,30 @@ export interface VolumeTie {
 /** Why the best of a class's existing volumes cannot be bound to a claim. */
 export type VolumeObstacle = "elsewhere" | "mismatch" | "released" | "too-small" | "taken";
 
+/** A `nodeSelector` key that the author did not write, and the object that added it at admission. */
+export interface Imposed {
+  key: string;
+  kind: "RuntimeClass" | "Namespace";
+  name: string;
+}
+
 export type SelectionCause =
   | { code: "near-miss"; misses: NearMiss[] }
   /** No node at all meets these. `offered` lists the values that nodes have for the first one's key. */
-  | { code: "label-nowhere"; requirements: NodeRequirement[]; offered: string[] }
+  | { code: "label-nowhere"; requirements: NodeRequirement[]; offered: string[]; imposed?: Imposed }
   /** Each is met by some node, but no node meets them all. */
-  | { code: "labels-conflict"; requirements: { requirement: NodeRequirement; pools: string[] }[] }
+  | { code: "labels-conflict"; requirements: { requirement: NodeRequirement; pools: string[] }[]; imposed?: Imposed }
   | { code: "empty-term" }
   /** The pod is tied by name to a node that does not exist. */
   | { code: "node-gone"; node: string; by: "nodeName" | "selector" | "daemon-set" }
-  /** `others`: when every pool is tainted, the taints of the rest. */
-  | { code: "untolerated"; scope: Scope; taints: Taint[]; others?: { pool: string; taints: Taint[] }[] }
+  /** `chosen`: the pod's selectors ask for these nodes. `others`: when every pool is tainted, the taints of the rest. */
+  | {
+      code: "untolerated";
+      scope: Scope;
+      taints: Taint[];
+      chosen: boolean;
+      others?: { pool: string; taints: Taint[] }[];
+    }
   | { code: "cordoned"; scope: Scope }
   /** The taint is a symptom: the nodes are unwell, starting or leaving. */
   | { code: "nodes-unwell"; scope: Scope; taint: Taint; detail?: string; agent?: Agent }
@@ -175,8 +190,12 @@ export type GrowthCause = {
   growth: Growth;
 };
 
+/** What an autoscaler last said of the pod, for when its pools cannot be read. */
+export type AutoscalerCause = { code: "autoscaler-event"; triggered: boolean; message: string };
+
 export type CreationCause =
-  | { code: "refused"; refusal: Refusal }
+  /** `surge`: all replicas exist, and the refused pod is the extra one of a rolling update. */
+  | { code: "refused"; refusal: Refusal; surge: boolean }
   /** Pods are missing, and nothing says why. */
   | { code: "no-pods" }
   /** A refusal that only the controller's report shows. `name` is that of the account, webhook or policy. */
@@ -234,6 +253,7 @@ export type Cause =
   | NeighbourCause
   | StorageCause
   | GrowthCause
+  | AutoscalerCause
   | CreationCause
   | StartCause
   | QueueCause

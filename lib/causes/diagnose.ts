@@ -1,8 +1,8 @@
 import type { Judgement } from "@/lib/engine/judge";
 import { isUnknown } from "@/lib/engine/reasons";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { podsOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
+import { desiredPods } from "@/lib/simulate/controller-pods";
 import { type Actor, actorFor } from "./actor";
 import { blockers } from "./blockers";
 import type { Cause } from "./cause";
@@ -31,29 +31,34 @@ export interface Diagnosis {
 }
 
 function unknown({ pod }: Subject, judgement: Judgement): Cause {
-  const { cluster } = judgement;
-  const findings = distinct([
-    ...judgement.everywhere,
-    ...cluster.pools.flatMap((pool) => poolFindings(judgement, pool)),
-  ]);
-  const reasons = findings.map(({ reason }) => reason).filter(isUnknown);
-  const gap = cluster.nodes.length === 0 ? cluster.gap("Node") : undefined;
-  return { code: "unknown", reasons: gap ? [{ code: "unread", gap }] : reasons, message: schedulerSaid(pod) };
+  const findings = distinct(judgement.cluster.pools.flatMap((pool) => poolFindings(judgement, pool)));
+  const reasons = [...judgement.doubts, ...findings.map(({ reason }) => reason).filter(isUnknown)];
+  return { code: "unknown", reasons, message: schedulerSaid(pod) };
+}
+
+/** What rules out the intended pool for certain, although some other node cannot be judged. */
+function certainBlockers(judgement: Judgement): Cause[] {
+  const isRuledOut = intendedPool(judgement)?.nodes.every((node) => judgement.outcome(node) === "fail");
+  return isRuledOut ? blockers(judgement).filter(isAboutPresentNodes) : [];
+}
+
+function isAboutPresentNodes(cause: Cause): boolean {
+  return !("growth" in cause) && cause.code !== "other-pools" && cause.code !== "autoscaler-event";
 }
 
 /** What the filters say, with the rollout behind it where there is one. */
 function unplaced(subject: Subject, judgement: Judgement): Cause[] {
-  if (judgement.verdict === "unknown") return [unknown(subject, judgement)];
+  if (judgement.verdict === "unknown") return [unknown(subject, judgement), ...certainBlockers(judgement)];
   if (judgement.verdict === "fits") return [stillWaiting(subject, judgement)];
   const causes = blockers(judgement);
   const evicting = preempting(subject, judgement);
-  if (evicting) return [evicting, ...causes.filter((cause) => !("growth" in cause) && cause.code !== "other-pools")];
+  if (evicting) return [evicting, ...causes.filter(isAboutPresentNodes)];
   const outdated = outdatedPod(subject, judgement);
-  if (outdated) return [outdated, ...causes];
-  const over = causes.find((cause) => !("growth" in cause));
+  if (outdated) return [outdated, ...causes.filter(isAboutPresentNodes)];
+  const over = causes.find(isAboutPresentNodes);
   const isCuredAnyway = causes[0]?.code === "scale-up" || over?.code === "near-miss";
   const deadlock = over && !isCuredAnyway ? rolloutDeadlock(subject, judgement, over) : undefined;
-  return deadlock ? [deadlock, ...causes.filter((cause) => cause !== over && cause.code !== "other-pools")] : causes;
+  return deadlock ? [deadlock, ...causes.filter((cause) => cause !== over && isAboutPresentNodes(cause))] : causes;
 }
 
 function pending(subject: Subject, judgement: Judgement): Cause[] {
@@ -76,10 +81,10 @@ function uncreated(subject: Subject, judgement: Judgement): Cause[] {
   if (refusals.length === 0 && subject.state === "proposed") return pending(subject, judgement);
   const misses = nearMisses(judgement).filter((miss) => miss.type === "name" && miss.field.endsWith("ClassName"));
   const next = judgement.verdict === "blocked" ? blockers(judgement).filter((cause) => !comesWithPod(cause)) : [];
-  const lasting = next.filter((cause) => !("growth" in cause) && cause.code !== "other-pools");
+  const lasting = next.filter(isAboutPresentNodes);
   if (refusals.length > 0)
     return [...refusals, ...(misses.length > 0 ? [{ code: "near-miss" as const, misses }] : []), ...lasting];
-  const matchesNoNode = subject.workload?.kind === "DaemonSet" && podsOf(cluster, subject.workload).length === 0;
+  const matchesNoNode = subject.workload?.kind === "DaemonSet" && desiredPods(cluster, subject.workload).length === 0;
   return matchesNoNode && lasting.length > 0 ? lasting : [{ code: "no-pods" }, ...lasting];
 }
 

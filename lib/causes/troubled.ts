@@ -8,6 +8,7 @@ import type { Subject } from "@/lib/model/subject";
 import { admit } from "@/lib/simulate/admission";
 import { desiredPods, samplePod } from "@/lib/simulate/controller-pods";
 import { reportedFailure } from "./detectors/creation";
+import { kubeletRejection } from "./detectors/running";
 
 const ADD_ON_LABELS =
   /^(addonmanager\.kubernetes\.io\/mode|kubernetes\.azure\.com\/managedby|eks\.amazonaws\.com\/component)$/;
@@ -51,7 +52,8 @@ function lacksPods(cluster: Cluster, workload: Workload): boolean {
   // An ordered StatefulSet creates no more until its Pending pod starts, and a Job pauses between tries.
   if (workload.kind === "StatefulSet" && workload.spec.podManagementPolicy !== "Parallel" && live.some(isPending))
     return false;
-  return failure !== undefined || pods.length === 0 || admit(cluster, samplePod(cluster, workload)).refusals.length > 0;
+  if (failure || pods.length === 0 || pods.some(kubeletRejection)) return true;
+  return admit(cluster, samplePod(cluster, workload)).refusals.length > 0;
 }
 
 /** Each Job stands for itself: its CronJob creates no pods. */

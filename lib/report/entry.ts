@@ -6,11 +6,13 @@ import type { Judgement, Verdict } from "@/lib/engine/judge";
 import { type NodeVerdicts, nodeVerdicts } from "@/lib/engine/node-verdicts";
 import type { Fix } from "@/lib/fixes/fix";
 import { type GrowablePool, growablePools } from "@/lib/growth/growable-pools";
+import { unique } from "@/lib/k8s/collections";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject, SubjectState } from "@/lib/model/subject";
 import { type FitState, poolFit } from "./pool-fit";
 import { type SelfCheck, selfCheck } from "./self-check";
+import { reasonLabel } from "./words/labels";
 import { poolReasons } from "./words/pools";
 import { describePreemption, type PreemptionReport } from "./words/preemption";
 import { summarise } from "./words/summary";
@@ -21,6 +23,8 @@ export interface PoolEntry {
   fit: number;
   total: number;
   reasons: string[];
+  /** A word or two for each kind of reason, those that hold for the most nodes first. */
+  blockers: string[];
 }
 
 /** One pod, or one workload. The fields of `NodeVerdicts` are there when nodes are asked for. */
@@ -78,7 +82,16 @@ function poolEntries(judgement: Judgement): PoolEntry[] {
   const { cluster } = judgement;
   return [...cluster.pools, ...poolsWithoutNodes(cluster)].map((pool) => {
     const fit = poolFit(judgement, pool);
-    return { name: pool.name, state: fit.state, fit: fit.fit, total: fit.total, reasons: poolReasons(fit, cluster) };
+    const widest = fit.fit > 0 ? [] : fit.findings.toSorted((a, b) => b.nodes.length - a.nodes.length);
+    const blockers = unique(widest.map(({ reason }) => reasonLabel(reason)));
+    return {
+      name: pool.name,
+      state: fit.state,
+      fit: fit.fit,
+      total: fit.total,
+      reasons: poolReasons(fit, cluster),
+      blockers,
+    };
   });
 }
 

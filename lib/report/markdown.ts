@@ -41,7 +41,7 @@ function nameOf({ kind, namespace, name }: ReportEntry): string {
   return `${kind ?? "Pod"} ${code(`${namespace}/${name}`)}`;
 }
 
-function standing({ verdict, state, replicas, placed }: ReportEntry): string {
+export function standing({ verdict, state, replicas, placed }: ReportEntry): string {
   const states = {
     pending: "Pending",
     "not-created": "pods not created",
@@ -90,7 +90,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
     ...(others.length > 0
       ? [
           folded(
-            count(others.length, "other fix").replace(/xs$/, "xes"),
+            count(others.length, "other fix", "other fixes"),
             others.flatMap((fix) => fixBlocks(fix, "Or")),
           ),
         ]
@@ -109,22 +109,29 @@ function headline(entries: ReportEntry[]): string {
   return list(tallies);
 }
 
-/** A report as a comment on a pull request: what is blocked comes first, and replicas are told once. */
-export function reportMarkdown(report: Report): string {
-  const entries = [...report.workloads, ...report.pods];
+/** What is blocked comes first, and replicas with the same summary form one group. */
+export function groupEntries({ workloads, pods }: Report): ReportEntry[][] {
   const rank = ({ verdict }: ReportEntry): number => ["blocked", "unknown", "fits"].indexOf(verdict);
-  const groups = groupBy(
-    entries.toSorted((a, b) => rank(a) - rank(b)),
-    (entry) =>
-      entry.workload ? `${entry.namespace} ${entry.workload.kind} ${entry.workload.name} ${entry.summary}` : entry,
-  );
+  const keyOf = (entry: ReportEntry): unknown =>
+    entry.workload ? `${entry.namespace} ${entry.workload.kind} ${entry.workload.name} ${entry.summary}` : entry;
+  return [
+    ...groupBy(
+      [...workloads, ...pods].sort((a, b) => rank(a) - rank(b)),
+      keyOf,
+    ).values(),
+  ];
+}
+
+/** A report as a comment on a pull request. */
+export function reportMarkdown(report: Report): string {
+  const groups = groupEntries(report);
   const blocks = [
-    `## podfit: ${headline(entries)}`,
+    `## podfit: ${headline(groups.flat())}`,
     ...report.warnings.map((warning) => `> **Warning:** ${prose(warning)}`),
   ];
   let length = blocks.join("").length;
   let omitted = 0;
-  for (const group of groups.values()) {
+  for (const group of groups) {
     const text = omitted === 0 ? section(group) : "";
     length += text.length + 2;
     if (length > LONGEST_REPORT) omitted += group.length;

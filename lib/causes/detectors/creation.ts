@@ -1,11 +1,14 @@
 import type { Judgement } from "@/lib/engine/judge";
+import { isFinished } from "@/lib/k8s/pods";
 import type { Workload } from "@/lib/k8s/types/workload";
-import { isWorkload } from "@/lib/k8s/workloads";
+import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import type { Cluster } from "@/lib/model/cluster";
+import { podsOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
 import { admit } from "@/lib/simulate/admission";
 import type { Cause, CauseOf } from "../cause";
 import { latestEvent } from "../events";
+import { kubeletRejection } from "./running";
 
 const REFUSERS: [by: CauseOf<"create-failed">["by"], pattern: RegExp][] = [
   ["service-account", /serviceaccount "([^"]+)" not found/],
@@ -46,10 +49,25 @@ function createFailed(report: string): CauseOf<"create-failed"> {
 }
 
 /** Why the API server refuses a workload's pods: by podfit's own reckoning, and by the controller's report. */
+function hasAllReplicas(cluster: Cluster, workload: Workload | undefined): boolean {
+  if (workload?.kind !== "Deployment") return false;
+  const running = podsOf(cluster, workload).filter((pod) => !isFinished(pod)).length;
+  return running > 0 && running >= (replicasOf(workload) ?? 0);
+}
+
+/** Why a workload's pods are refused: by podfit's own reckoning, by the controller's report, or by a kubelet. */
 export function notCreated({ state, pod, workload }: Subject, { cluster }: Judgement): Cause[] {
-  const refused = admit(cluster, pod).refusals.map((refusal): Cause => ({ code: "refused", refusal }));
-  const report = state === "not-created" && workload ? reportedFailure(cluster, workload) : undefined;
-  if (!report) return refused;
+  const refused = admit(cluster, pod).refusals.map((refusal): Cause => {
+    return { code: "refused", refusal, surge: refusal.code === "quota-exceeded" && hasAllReplicas(cluster, workload) };
+  });
+  if (state !== "not-created" || !workload) return refused;
+  const report = reportedFailure(cluster, workload);
+  if (!report)
+    return refused.length > 0
+      ? refused
+      : podsOf(cluster, workload)
+          .flatMap((each) => kubeletRejection(each) ?? [])
+          .slice(-1);
   const failed = createFailed(report.message);
   const isToldAlready = refused.length > 0 && (failed.by === "quota" || failed.by === "other");
   return isToldAlready ? refused : [...refused, failed];

@@ -1,5 +1,7 @@
 import type { Judgement } from "@/lib/engine/judge";
-import type { CauseOf, GrowthCause } from "../cause";
+import { controllerRef } from "@/lib/model/ownership";
+import type { Cause, CauseOf, GrowthCause } from "../cause";
+import { latestEvent } from "../events";
 import { growthOutlook, type Outlook, selectsNewNodes } from "../growth-outlook";
 
 const CODES = { fits: "scale-up", backoff: "scale-up-failing", "at-limit": "pool-at-limit" } as const;
@@ -25,4 +27,24 @@ export function emptyPool(judgement: Judgement): CauseOf<"pool-empty"> | undefin
   const best =
     outlooks.find(selectsNewNodes) ?? outlooks.find((each) => isEmpty(each) && named.includes(each.pool.name));
   return best && { code: "pool-empty", ...best };
+}
+
+const CURED_BY_A_NODE: Cause["code"][] = [
+  "full",
+  "pod-slots",
+  "label-nowhere",
+  "no-nodes",
+  "not-advertised",
+  "too-big",
+];
+
+/** The autoscaler's own word, where a new node is the obvious cure and podfit cannot tell why none comes. */
+export function autoscalerEvent({ cluster, pod }: Judgement, [cause]: Cause[]): Cause[] {
+  const event = latestEvent(cluster, [pod], ["TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated"]);
+  if (!event?.message || !cause || controllerRef(pod)?.kind === "DaemonSet") return [];
+  const triggered = event.reason === "TriggeredScaleUp" || event.reason === "Nominated";
+  const isTelling = triggered || event.reason === "FailedScaleUp" || /max |backoff/.test(event.message);
+  return isTelling && CURED_BY_A_NODE.includes(cause.code)
+    ? [{ code: "autoscaler-event", triggered, message: event.message }]
+    : [];
 }

@@ -42,7 +42,11 @@ export function preempting({ pod }: Subject, judgement: Judgement): Cause | unde
 function awaitingVolume({ cluster, pod }: Judgement): Cause | undefined {
   const waiting = claimNames(pod)
     .flatMap((name) => cluster.get("PersistentVolumeClaim", name, namespaceOf(pod)) ?? [])
-    .filter((claim) => !isBound(claim) && claim.metadata.annotations?.[SELECTED_NODE]);
+    .filter((claim) => !isBound(claim))
+    // A provisioner that gives up takes the annotation off again.
+    .filter(
+      (claim) => claim.metadata.annotations?.[SELECTED_NODE] ?? latestEvent(cluster, [claim], ["ProvisioningFailed"]),
+    );
   const [first] = waiting;
   if (!first) return undefined;
   return {

@@ -2,6 +2,7 @@ import { groupBy, maxBy, sumBy } from "@/lib/k8s/collections";
 import { isTerminating } from "@/lib/k8s/pods";
 import { podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import { devicePlugin } from "../agents";
 import { type Blockage, type Detector, scopeOf } from "../blockage";
@@ -18,20 +19,58 @@ function poolsOffering({ cluster, pool }: Blockage, resource: string, amount: nu
   return others.map(({ name }) => name);
 }
 
-function full({ cluster, pod }: Blockage, shortage: Shortage): CauseOf<"full"> {
-  const { resource, node, scope, asked, free } = shortage;
-  const held = (other: Pod): number => podRequests(other, cluster.version).get(resource) ?? 0;
-  const occupants = [...node.pods].map((other) => ({ other, amount: held(other) })).sort((a, b) => b.amount - a.amount);
-  const largest = occupants.slice(0, LARGEST_HOLDERS).flatMap(({ other, amount }) => (amount > 0 ? [other] : []));
-  const holders = holdersOf(cluster, largest, pod).map((holder) => ({ ...holder, amount: sumBy(holder.pods, held) }));
-  const terminating = occupants.map(({ other }) => other).filter(isTerminating);
+function terminatingPods(cluster: Cluster): ReadonlyMap<string | undefined, Pod[]> {
+  const find = (): Pod[] => cluster.nodes.flatMap(({ pods }) => [...pods].filter(isTerminating));
+  return cluster.memo(terminatingPods, () => groupBy(find(), ({ spec }) => spec.nodeName), ["Pod"]);
+}
+
+function requestedBy(cluster: Cluster, pods: Iterable<Pod>, resource: string): number {
+  return sumBy(pods, (pod) => podRequests(pod, cluster.version).get(resource) ?? 0);
+}
+
+/** Free room, less what is promised to pods that have preempted others there. */
+function freeOn({ cluster, judgement }: Blockage, node: NodeState, resource: string): number {
+  return node.free(resource) - requestedBy(cluster, judgement.nominees.get(node) ?? [], resource);
+}
+
+/** A node that will take the pod once its terminating pods are gone. */
+function freeingUp(
+  blockage: Blockage,
+  resource: string,
+  asked: number,
+  nodes: readonly NodeState[],
+): NodeState | undefined {
+  const { cluster, judgement } = blockage;
+  const terminating = terminatingPods(cluster);
+  if (terminating.size === 0) return undefined;
+  return nodes.find((node) => {
+    const leaving = terminating.get(node.name);
+    if (!leaving || judgement.failing(node).length > 1) return false;
+    return freeOn(blockage, node, resource) + requestedBy(cluster, leaving, resource) >= asked;
+  });
+}
+
+function full({ cluster, pod }: Blockage, shortage: Shortage, leaving: Pod[]): CauseOf<"full"> {
+  const { resource, node, scope } = shortage;
+  const occupants = [...node.pods].map((other) => ({ other, amount: requestedBy(cluster, [other], resource) }));
+  const largest = occupants
+    .filter(({ amount }) => amount > 0)
+    .sort((a, b) => b.amount - a.amount)
+    .slice(0, LARGEST_HOLDERS);
+  const holders = holdersOf(
+    cluster,
+    largest.map(({ other }) => other),
+    pod,
+  )
+    .map((holder) => ({ ...holder, amount: requestedBy(cluster, holder.pods, resource) }))
+    .sort((a, b) => b.amount - a.amount);
   const slot = cluster.slotOf(resource);
   return {
     code: "full",
     ...shortage,
     totalFree: sumBy(scope.nodes, (each) => Math.max(0, each.freeAt(slot))),
-    holders: holders.sort((a, b) => b.amount - a.amount),
-    leaving: free + sumBy(terminating, held) >= asked ? terminating : [],
+    holders,
+    leaving,
   };
 }
 
@@ -39,24 +78,30 @@ function shortageOf(blockage: Blockage, resource: string, asked: number, nodes: 
   const { cluster, pod } = blockage;
   const slot = cluster.slotOf(resource);
   const largeEnough = nodes.filter((each) => each.allocatableAt(slot) >= asked);
-  const node = maxBy(largeEnough, (each) => each.freeAt(slot)) ?? maxBy(nodes, (each) => each.allocatableAt(slot));
+  const freeing = freeingUp(blockage, resource, asked, largeEnough);
+  const node =
+    freeing ?? maxBy(largeEnough, (each) => each.freeAt(slot)) ?? maxBy(nodes, (each) => each.allocatableAt(slot));
   if (!node) return [];
   const scope = scopeOf(blockage, { nodes });
-  const [free, allocatable] = [node.freeAt(slot), node.allocatableAt(slot)];
+  const [free, allocatable] = [freeOn(blockage, node, resource), node.allocatableAt(slot)];
   if (allocatable === 0) {
     const plugin = isExtendedResource(resource) ? devicePlugin(cluster, resource, node) : undefined;
     return [
       { code: "not-advertised", scope, resource, asked, elsewhere: poolsOffering(blockage, resource, 1), plugin },
     ];
   }
-  const shortage = { scope, resource, asked, parts: requestParts(cluster, pod, resource), node, free, allocatable };
-  if (largeEnough.length > 0) return [full(blockage, shortage)];
+  const [parts, promisedTo] = [requestParts(cluster, pod, resource), blockage.judgement.nominees.get(node) ?? []];
+  const shortage = { scope, resource, asked, parts, node, free, allocatable, promisedTo };
+  const leaving = (freeing && terminatingPods(cluster).get(freeing.name)) ?? [];
+  if (largeEnough.length > 0) return [full(blockage, shortage, leaving)];
   const largerPools = poolsOffering(blockage, resource, asked);
   const anywhere = largerPools.length === 0 && largestIn(cluster, blockage.pool, resource) < asked;
   return [{ code: "too-big", ...shortage, anywhere, largerPools }];
 }
 
-const NEVER_FIRST: Cause["code"][] = ["not-advertised", "too-big", "full"];
+function transience(cause: Cause): number {
+  return cause.code === "full" ? 1 + Math.sign(cause.leaving.length) : 0;
+}
 
 /** Requests that the nodes have no room for, and nodes that take no more pods. */
 export const room: Detector = (blockage) => {
@@ -73,5 +118,5 @@ export const room: Detector = (blockage) => {
     const { pods, allocatable } = finding.reason;
     return { code: "pod-slots", scope: scopeOf(blockage, finding), pods, allocatable };
   });
-  return [...shortages.sort((a, b) => NEVER_FIRST.indexOf(a.code) - NEVER_FIRST.indexOf(b.code)), ...slots];
+  return [...shortages.sort((a, b) => transience(a) - transience(b)), ...slots];
 };

@@ -1,5 +1,6 @@
 import type { Judgement } from "@/lib/engine/judge";
 import { isFinished } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { Subject } from "@/lib/model/subject";
 import type { Cause } from "../cause";
 import { misplacement } from "../misplaced";
@@ -8,13 +9,15 @@ import { poolNames } from "../node-facts";
 const REJECTIONS =
   /^(OutOf.*|NodeAffinity|NodePorts|NodeName|UnexpectedAdmissionError|TopologyAffinityError|SMTAlignmentError|PodOSNotSupported|PodOSSelectorNodeLabelDoesNotMatch|SysctlForbidden|AppArmor|VolumeAttachmentLimitExceeded)$/;
 
+export function kubeletRejection({ spec, status }: Pod): Cause | undefined {
+  const { phase, reason = "", message } = status ?? {};
+  const isRejected = spec.nodeName && phase === "Failed" && REJECTIONS.test(reason);
+  return isRejected ? { code: "kubelet-rejected", node: spec.nodeName ?? "", reason, message } : undefined;
+}
+
 export function finished({ pod }: Subject): Cause | undefined {
   if (!isFinished(pod)) return undefined;
-  const { phase = "", reason = "", message } = pod.status ?? {};
-  const node = pod.spec.nodeName;
-  return node && REJECTIONS.test(reason)
-    ? { code: "kubelet-rejected", node, reason, message }
-    : { code: "finished", phase, node };
+  return kubeletRejection(pod) ?? { code: "finished", phase: pod.status?.phase ?? "", node: pod.spec.nodeName };
 }
 
 /** Where a pod runs, where else it could, and whether that is where it was meant to. */

@@ -1,10 +1,13 @@
 import type { NodeRequirement } from "@/lib/engine/reasons";
 import { groupBy, maxBy } from "@/lib/k8s/collections";
-import { HOSTNAME_LABEL, isParsable } from "@/lib/k8s/selectors";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import { HOSTNAME_LABEL, isParsable, labelValue } from "@/lib/k8s/selectors";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import { controllerRef } from "@/lib/model/ownership";
 import type { Detector } from "../blockage";
+import type { Imposed } from "../cause";
 import { nodeRequirements } from "../near-misses/labels";
 import { labelValues, nodesMeeting, poolNames } from "../node-facts";
 
@@ -29,6 +32,21 @@ function namesNode({ source, key, operator }: NodeRequirement): boolean {
   return operator === "In" && (source === "matchFields" || key === HOSTNAME_LABEL);
 }
 
+const NAMESPACE_SELECTORS = ["scheduler.alpha.kubernetes.io/node-selector", "openshift.io/node-selector"];
+
+function imposedOn(cluster: Cluster, pod: Pod, requirements: NodeRequirement[]): Imposed | undefined {
+  const keys = requirements.filter(({ source }) => source === "nodeSelector").map(({ key }) => key);
+  const { runtimeClassName = "" } = pod.spec;
+  const ofClass = cluster.get("RuntimeClass", runtimeClassName)?.scheduling?.nodeSelector;
+  const byClass = keys.find((key) => labelValue(ofClass, key) !== undefined);
+  if (byClass) return { key: byClass, kind: "RuntimeClass", name: runtimeClassName };
+  const name = namespaceOf(pod);
+  const annotations = cluster.get("Namespace", name)?.metadata.annotations;
+  const ofNamespace = NAMESPACE_SELECTORS.flatMap((annotation) => annotations?.[annotation]?.split(/\s*,\s*/) ?? []);
+  const byNamespace = keys.find((key) => ofNamespace.some((pair) => pair.startsWith(`${key}=`)));
+  return byNamespace ? { key: byNamespace, kind: "Namespace", name } : undefined;
+}
+
 /** Selectors and node affinity that no node of the cluster meets. */
 export const selection: Detector = ({ cluster, pod, findings }) => {
   if (!findings.some(({ filter }) => filter === "NodeAffinity")) return [];
@@ -39,12 +57,20 @@ export const selection: Detector = ({ cluster, pod, findings }) => {
     const by = controllerRef(pod)?.kind === "DaemonSet" && first.source === "matchFields" ? "daemon-set" : "selector";
     return [{ code: "node-gone", node: first.values?.join(", ") ?? "", by }];
   }
-  if (first) return [{ code: "label-nowhere", requirements: unmet, offered: labelValues(cluster, first.key) }];
+  if (first)
+    return [
+      {
+        code: "label-nowhere",
+        requirements: unmet,
+        offered: labelValues(cluster, first.key),
+        imposed: imposedOn(cluster, pod, unmet),
+      },
+    ];
   const narrowing = requirements.filter((requirement) => meeting(cluster, requirement).length < cluster.nodes.length);
   if (narrowing.length < 2) return [{ code: "empty-term" }];
   const located = narrowing.map((requirement) => ({
     requirement,
     pools: poolNames(cluster, meeting(cluster, requirement)),
   }));
-  return [{ code: "labels-conflict", requirements: located }];
+  return [{ code: "labels-conflict", requirements: located, imposed: imposedOn(cluster, pod, narrowing) }];
 };

@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/k8s/collections";
 import { tolerates } from "@/lib/k8s/tolerations";
+import type { Pool } from "@/lib/model/pools/pool";
 import { taintKind } from "@/lib/model/taint-kinds";
 import { type Blockage, type Detector, scopeOf } from "../blockage";
 import type { CauseOf } from "../cause";
@@ -7,8 +8,7 @@ import { poolTraits } from "../node-facts";
 import { withCode } from "../survey";
 
 /** The other pools' taints, when the pod chose no pool and every one of them shuts it out. */
-function otherPools({ cluster, pod, pool, judgement }: Blockage): CauseOf<"untolerated">["others"] {
-  if (judgement.rejectedBy("NodeAffinity").length > 0) return undefined;
+function otherPools({ cluster, pod, pool }: Blockage): CauseOf<"untolerated">["others"] {
   const others = cluster.pools
     .filter((other) => other !== pool)
     .map((other) => ({
@@ -24,13 +24,20 @@ export const taints: Detector = (blockage) => {
     ({ reason }) => taintKind(reason.taint) !== "symptom",
   );
   const bySpread = groupBy(found, ({ nodes }) => `${nodes.length} from ${nodes[0]?.name}`);
+  const { judgement, cluster, pool } = blockage;
+  const isDeselected = (other: Pool): boolean => other.nodes.every((node) => judgement.fails(node, "NodeAffinity"));
+  const chosen =
+    found.length > 0 &&
+    cluster.pools.length > 1 &&
+    cluster.pools.every((other) => isDeselected(other) === (other !== pool));
   return [...bySpread.values()].map((alike) => {
     const nodes = alike[0]?.nodes ?? [];
     return {
       code: "untolerated",
       scope: scopeOf(blockage, { nodes }),
       taints: alike.map(({ reason }) => reason.taint),
-      others: nodes.length === blockage.pool.nodes.length ? otherPools(blockage) : undefined,
+      chosen,
+      others: !chosen && nodes.length === pool.nodes.length ? otherPools(blockage) : undefined,
     };
   });
 };

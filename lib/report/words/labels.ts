@@ -1,7 +1,8 @@
 import type { Reason } from "@/lib/engine/reasons";
+import { unique } from "@/lib/k8s/collections";
 import { formatRequirement } from "@/lib/k8s/selectors";
 import { taintKind } from "@/lib/model/taint-kinds";
-import { code, portName, resourceName, taintList } from "./phrases";
+import { code, list, portName, resourceName, taintList } from "./phrases";
 
 const LABELS: Record<Reason["code"], string> = {
   cordoned: "cordoned",
@@ -53,17 +54,17 @@ export function reasonLabel(reason: Reason): string {
 }
 
 /** A short phrase for what closes some nodes to a pod, to follow "ruled out by". */
-export function obstacleName(reason: Reason): string {
+function obstacleName(reason: Reason): string {
   switch (reason.code) {
     case "cordoned":
       return "a cordon";
-    case "untolerated-taint":
-      return `the ${taintList([reason.taint])}`;
+
     case "requirement-unmet":
       return `its own selector ${code(formatRequirement(reason.requirement))}`;
     case "port-taken":
       return `host port ${portName(reason.port)} being taken`;
     case "insufficient":
+      if (reason.allocatable === 0) return `having no ${resourceName(reason.resource)}`;
       return reason.tooSmall
         ? `too little ${resourceName(reason.resource)} per node`
         : `a lack of free ${resourceName(reason.resource)}`;
@@ -83,4 +84,11 @@ export function obstacleName(reason: Reason): string {
     default:
       return "claim" in reason ? `claim ${code(reason.claim)}` : `the ${reasonLabel(reason)} check`;
   }
+}
+
+/** What closes some nodes, as one phrase. */
+export function obstacleList(reasons: readonly Reason[]): string {
+  const taints = reasons.flatMap((reason) => (reason.code === "untolerated-taint" ? [reason.taint] : []));
+  const others = reasons.filter((reason) => reason.code !== "untolerated-taint").map(obstacleName);
+  return list(unique([...others, ...(taints.length > 0 ? [`the ${taintList(taints)}`] : [])]));
 }

@@ -28,8 +28,8 @@ export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number} ${number === 1 ? noun : plural}`;
 }
 
 /** `a, b and c`, or past `most`, `a, b, c and 4 more`. */
@@ -111,5 +111,5 @@ export function place({ pool, nodes, of, narrowed }: Scope): Place {
   if (only && nodes.length === 1)
     return { name: `node ${code(only.name)} in ${where}`, is: "is", has: "has", plural: false };
   const share = nodes.length < of ? `${nodes.length} of the ${of}` : of === 2 ? "both" : `all ${of}`;
-  return { name: `${share} nodes${narrowed ? " open to it" : ""} in ${where}`, is: "are", has: "have", plural: true };
+  return { name: `${share} nodes${narrowed ? " left to it" : ""} in ${where}`, is: "are", has: "have", plural: true };
 }

@@ -118,7 +118,7 @@ function neighbourClause(reason: NeighbourReason, many: boolean, name: (pods: Po
       return `must share a ${key} with ${podsLike(reason.term)}, and ${where}`;
     }
     case "anti-affinity":
-      return `must not share a ${key} with ${podsLike(reason.term)}, and ${name(reason.pods)} is there${reason.widened ? ` (${NAMESPACE_DEFECT})` : ""}`;
+      return `must not share a ${key} with ${podsLike(reason.term)}, which here means ${name(reason.pods)}${reason.widened ? ` (${NAMESPACE_DEFECT})` : ""}`;
     case "repelled":
       return `the anti-affinity of ${name(reason.pods)} keeps ${podsLike(reason.term)} out of the same ${key}`;
   }

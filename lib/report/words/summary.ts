@@ -42,28 +42,42 @@ function opening({ subject: { state, workload }, cause }: Diagnosis): string {
   return `the ${workload?.kind} matches no node and so has no pods: `;
 }
 
-/** How a further cause follows on from the first. */
-function link(first: Cause, next: Cause): string {
-  if (next.code === "other-pools") return ", and ";
-  if ("growth" in first || first.code === "preempting") return "; as things stand, ";
-  return first.code === "outdated-pod" ? "; as it was written, " : "; also, ";
+/** What will become of the blockers. It is told after them, so that the next step follows on from it. */
+function isOutlook(cause: Cause): boolean {
+  return "growth" in cause || cause.code === "preempting" || cause.code === "outdated-pod";
+}
+
+function link({ code }: Cause): string {
+  if (code === "preempting" || code === "outdated-pod" || code === "scale-up") return "; ";
+  return ["other-pools", "autoscaler-event", "pool-at-limit", "scale-up-failing"].includes(code)
+    ? ", and "
+    : "; also, ";
+}
+
+function clausesOf(diagnosis: Diagnosis): { story: string; action?: string } {
+  const { subject, cause, also, actor } = diagnosis;
+  const setting = also.find(({ code }) => code === "volume-confines");
+  const further = also.filter((each) => each !== setting && each.code !== "running");
+  const clauses = (isOutlook(cause) ? [...further, cause] : [cause, ...further]).map(
+    (each, index) => `${index > 0 ? link(each) : ""}${tell(each, subject).says}`,
+  );
+  const story = `${opening(diagnosis)}${setting ? `${tell(setting, subject).says}, and ` : ""}${clauses.join("")}`;
+  const { next } = tell(cause, subject);
+  const isOneOfSeveral = !isOutlook(cause) && further.some((each) => link(each) === "; also, ");
+  const who = actor === "nobody" ? "" : `${ACTOR_NAMES[actor]} must ${isOneOfSeveral ? "first " : ""}`;
+  return { story: capitalise(story), action: next && who + next };
 }
 
 /** One sentence that names the cause with its identifiers, and says who must act. */
 export function summarise(diagnosis: Diagnosis): string {
-  const { subject, cause, also, actor } = diagnosis;
-  const { says, next } = tell(cause, subject);
-  const setting = also
-    .filter(({ code }) => code === "volume-confines")
-    .map((each) => `${tell(each, subject).says}, and `);
-  const further = also.filter(({ code }) => code !== "volume-confines" && code !== "running");
-  const rest = further.map((each, index) => `${link(index === 0 ? cause : each, each)}${tell(each, subject).says}`);
-  const action = next ? `; ${actor === "nobody" ? "" : `${ACTOR_NAMES[actor]} must `}${next}` : "";
-  const isSetFirst = !("growth" in cause) && cause.code !== "near-miss";
-  const story = isSetFirst
-    ? [...setting, says, ...rest]
-    : [says, ...rest.map((text, index) => (index === 0 ? text.replace(/, /, `, ${setting.join("")}`) : text))];
-  return `${capitalise(opening(diagnosis) + story.join(""))}${action}.`;
+  const { story, action } = clausesOf(diagnosis);
+  return action ? `${story}; ${action}.` : `${story}.`;
+}
+
+/** The summary as two sentences, for a page that sets them apart. */
+export function summaryParts(diagnosis: Diagnosis): { cause: string; action?: string } {
+  const { story, action } = clausesOf(diagnosis);
+  return { cause: `${story}.`, action: action && `${capitalise(action)}.` };
 }
 
 /** Equal for workloads that share a cause. */

@@ -108,7 +108,11 @@ function createFailed({ by, name = "", message }: CauseOf<"create-failed">): Tel
 }
 
 export const creationTellers: Tellers<CreationCause> = {
-  refused: ({ refusal }) => tellRefusal(refusal),
+  refused: ({ refusal, surge }) => {
+    const told = tellRefusal(refusal);
+    const next = `set ${code("maxSurge: 0")} and ${code("maxUnavailable: 1")}, or ask the platform team for a larger quota`;
+    return surge ? { ...told, says: `${told.says}, which leaves no room for the rollout's extra pod`, next } : told;
+  },
   "create-failed": createFailed,
   "no-pods": (_, { workload }) => ({
     says: `the ${workload?.kind} lacks pods, and neither its status nor an event says why`,

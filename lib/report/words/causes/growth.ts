@@ -1,7 +1,7 @@
-import type { GrowthCause } from "@/lib/causes/cause";
+import type { AutoscalerCause, GrowthCause } from "@/lib/causes/cause";
 import type { Limit } from "@/lib/growth/node-group";
-import { obstacleName } from "../labels";
-import { amount, code, count, list, quote, resourceName } from "../phrases";
+import { obstacleList } from "../labels";
+import { amount, code, count, quote, resourceName } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 
 const MANAGERS = {
@@ -22,7 +22,7 @@ function tellGrowth({ pool, growth }: GrowthCause): Telling {
   switch (growth.outcome) {
     case "fits":
       return {
-        says: `no node takes it now, but a new one from ${name} would${growth.zone ? `, in ${code(growth.zone)}` : ""}`,
+        says: `it waits for a new node from ${name}, which would take it`,
         next: `${manager} should add one within minutes`,
         title: `Waiting for ${code(pool.name)} to scale up`,
       };
@@ -42,7 +42,7 @@ function tellGrowth({ pool, growth }: GrowthCause): Telling {
     }
     case "would-not-fit":
       return {
-        says: `it selects ${name}, which has no such node now, and a new one would be ruled out by ${list(growth.findings.map(({ reason }) => obstacleName(reason)))}`,
+        says: `it selects ${name}, which has no such node now, and a new one would be ruled out by ${obstacleList(growth.findings.map(({ reason }) => reason))}`,
         next: "make the pod suit that pool's nodes, or none will be added",
         title: `Would not fit a new node of ${code(pool.name)}`,
       };
@@ -55,7 +55,11 @@ function tellGrowth({ pool, growth }: GrowthCause): Telling {
   }
 }
 
-export const growthTellers: Tellers<GrowthCause> = {
+export const growthTellers: Tellers<GrowthCause | AutoscalerCause> = {
+  "autoscaler-event": ({ message, triggered }) => ({
+    says: `the autoscaler ${triggered ? "has asked for a node" : "adds no node"} (${quote(message)})`,
+    title: "The autoscaler has answered",
+  }),
   "scale-up": tellGrowth,
   "pool-at-limit": tellGrowth,
   "scale-up-failing": tellGrowth,

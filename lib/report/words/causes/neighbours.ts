@@ -1,16 +1,29 @@
+import { lacksOnlyRoom } from "@/lib/causes/actor";
 import type { Cause, CauseOf, Closed, NeighbourCause } from "@/lib/causes/cause";
+import type { Reason } from "@/lib/engine/reasons";
 import type { Subject } from "@/lib/model/subject";
-import { obstacleName } from "../labels";
+import { obstacleList } from "../labels";
 import { code, codes, count, domainNoun, holderList, list, place, portName } from "../phrases";
 import { NAMESPACE_DEFECT, podsLike, podsPerDomain } from "../reasons";
 import type { Tellers, Telling } from "../telling";
 
 type Deadlock = CauseOf<"rollout-deadlock">;
 
-function closedClause({ nodes, reasons }: Closed): string {
-  const obstacles = list([...new Set(reasons.map(obstacleName))], "and", 3);
-  const which = nodes.length === 1 ? `its node ${code(nodes[0]?.name ?? "")} is` : "the nodes there are";
-  return reasons.length === 0 ? "it cannot use the nodes there" : `${which} ruled out by ${obstacles}`;
+function closedClause({ nodes, reasons, domains }: Closed): string {
+  const name = nodes[0]?.name ?? "";
+  const which =
+    nodes.length !== 1 ? "the nodes there are" : domains.includes(name) ? "that node is" : `its node ${code(name)} is`;
+  return reasons.length === 0 ? "it cannot use the nodes there" : `${which} ruled out by ${obstacleList(reasons)}`;
+}
+
+function spreadRemedy(closed: Closed): string {
+  const has = (wanted: Reason["code"]): boolean => closed.reasons.some((reason) => reason.code === wanted);
+  if (lacksOnlyRoom(closed))
+    return `make room in ${codes(closed.domains, "or")}, unless the constraint can be loosened`;
+  if (has("requirement-unmet")) return `set ${code("nodeAffinityPolicy: Honor")}, so that such nodes do not count`;
+  if (has("untolerated-taint") || has("cordoned"))
+    return `set ${code("nodeTaintsPolicy: Honor")}, so that such nodes do not count`;
+  return "loosen the constraint, or the rule that it clashes with";
 }
 
 function spread({ skew, closed }: CauseOf<"spread">): Telling {
@@ -24,18 +37,10 @@ function spread({ skew, closed }: CauseOf<"spread">): Telling {
       title: `Spread asks for more ${noun}s than exist`,
     };
   }
-  const codesFound = closed.reasons.map((reason) => reason.code);
-  const isTainted = codesFound.includes("untolerated-taint") || codesFound.includes("cordoned");
-  const next = isTainted
-    ? `set ${code("nodeTaintsPolicy: Honor")}, so that such nodes do not count`
-    : codesFound.includes("requirement-unmet")
-      ? `set ${code("nodeAffinityPolicy: Honor")}, so that such nodes do not count`
-      : `loosen the constraint, or ask the platform team for room in ${codes(closed.domains, "or")}`;
-  const others = [...counts.keys()].filter((domain) => !closed.domains.includes(domain));
-  const tally = `${podsPerDomain(counts, closed.domains)} while ${podsPerDomain(counts, others)}`;
+  const tally = noun === "node" ? "" : ` (so far ${podsPerDomain(counts)})`;
   return {
-    says: `${rule} allows the next pod only in ${codes(closed.domains, "or")}${noun === "node" ? "" : ` (${tally})`}, and ${noun === "node" && closed.nodes.length === 1 ? closedClause(closed).replace(/^its node \S+/, "that node") : closedClause(closed)}`,
-    next,
+    says: `${rule} allows the next pod only in ${codes(closed.domains, "or")}${tally}, and ${closedClause(closed)}`,
+    next: spreadRemedy(closed),
     title: `Spread waits for ${codes(closed.domains, "or")}`,
   };
 }
@@ -56,7 +61,7 @@ function antiAffinity({ scope, term, holders, domains, widened }: CauseOf<"anti-
     };
   }
   return {
-    says: `its required anti-affinity forbids sharing a ${key} with ${podsLike(term)}, and those of ${holderList(holders)} rule out ${name}${widened ? ` (${NAMESPACE_DEFECT})` : ""}`,
+    says: `its required anti-affinity forbids sharing a ${key} with ${podsLike(term)}, which rules out ${name} because of ${holderList(holders)}${widened ? ` (${NAMESPACE_DEFECT})` : ""}`,
     next: widened
       ? `add an ${code("Exists")} expression to the ${code("namespaceSelector")}, or list the namespaces`
       : `narrow the rule or make it preferred, or ask the platform team for another ${noun}`,
@@ -109,9 +114,9 @@ export const neighbourTellers: Tellers<Exclude<NeighbourCause, Deadlock>> = {
     const isWaiting = waiting.length > 0;
     return {
       says: isWaiting
-        ? `${wanted}, and those of ${holderList(waiting)} are Pending themselves`
+        ? `${wanted}, and none runs yet because ${holderList(waiting)} cannot be scheduled either`
         : `${wanted}, and none runs in ${namespaces.length === 0 ? "a namespace that it selects" : `namespace ${codes(namespaces, "or")}`}`,
-      next: isWaiting ? "get those scheduled first" : "start those pods, or correct or drop the affinity",
+      next: isWaiting ? "solve that first" : "start those pods, or correct or drop the affinity",
       title: isWaiting ? "Waiting for another Pending pod" : "Affinity to pods that do not run",
     };
   },

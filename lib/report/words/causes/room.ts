@@ -1,4 +1,5 @@
 import type { CauseOf, RequestPart, RoomCause, Shortage } from "@/lib/causes/cause";
+import { fullName } from "@/lib/k8s/kinds";
 import type { Subject } from "@/lib/model/subject";
 import {
   amount,
@@ -41,17 +42,15 @@ function request({ resource, asked, parts }: Shortage): string {
 }
 
 function tooBig(cause: CauseOf<"too-big">, subject: Subject): Telling {
-  const { resource, allocatable, anywhere, largerPools, scope } = cause;
-  const most = amount(resource, allocatable);
-  const { name, plural } = place(scope);
-  const larger =
-    largerPools.length > 0 && !isDaemonPod(subject)
-      ? `, or move it to ${poolList(largerPools)}`
-      : ", or ask the platform team for larger nodes";
-  const limit = plural ? `${name} have at most ${most} allocatable each` : `${name} has only ${most} allocatable`;
+  const { resource, allocatable, anywhere, largerPools, scope, node } = cause;
+  const canMove = largerPools.length > 0 && !isDaemonPod(subject);
+  const holder =
+    scope.nodes.length > 1
+      ? `the largest node in pool ${code(scope.pool)}`
+      : `node ${code(node.name)} in pool ${code(scope.pool)}`;
   return {
-    says: `${request(cause)}, but ${limit}${anywhere ? " and no other pool's nodes are large enough either" : ""}, so it would not fit even an empty one`,
-    next: `lower the request${larger}`,
+    says: `${request(cause)}, more than ${anywhere ? "any node of the cluster" : "its nodes"} could hold even when empty (${holder} has ${amount(resource, allocatable)} allocatable)`,
+    next: `lower the request, or ${canMove ? `move it to ${poolList(largerPools)}` : "ask the platform team for larger nodes"}`,
     title: `Too much ${resourceName(resource)} for ${anywhere ? "any node" : `the nodes of ${code(scope.pool)}`}`,
   };
 }
@@ -59,38 +58,32 @@ function tooBig(cause: CauseOf<"too-big">, subject: Subject): Telling {
 const RAISE_PRIORITY =
   "give the DaemonSet a higher priority so that it can displace other pods, as more nodes would not help";
 
+/** Who has the room on the node that comes closest. */
+function holding({ resource, holders: [largest], promisedTo }: CauseOf<"full">): string {
+  if (promisedTo.length > 0)
+    return `, as room is reserved for ${codes(promisedTo.map(fullName), "and", 3)}, which preempted there`;
+  if (!largest) return "";
+  return `, with ${amountOfResource(resource, largest.amount)} requested by ${largest.own ? "its own replicas" : holderName(largest)}`;
+}
+
 function full(cause: CauseOf<"full">, subject: Subject): Telling {
-  const { resource, asked, free, allocatable, totalFree, holders, leaving, node, scope } = cause;
+  const { resource, asked, free, allocatable, totalFree, leaving, node, scope } = cause;
   const { name, plural } = place(scope);
-  const [largest] = holders;
-  const holder = largest
-    ? `, with ${amount(resource, largest.amount)} requested by ${largest.own ? "its own replicas" : holderName(largest)}`
-    : "";
-  const room = `only ${amount(resource, Math.max(0, free))} free of ${amount(resource, allocatable)}`;
+  const room = `${free > 0 ? `only ${amount(resource, free)}` : "nothing"} free of ${amount(resource, allocatable)}`;
   const title = `Waiting for ${resourceName(resource)} in ${code(scope.pool)}`;
   if (leaving.length > 0) {
-    const names = codes(
-      leaving.map(({ metadata }) => metadata.name),
-      "and",
-      3,
-    );
-    const says = `${request(cause)}, and node ${code(node.name)} has ${room} because terminating pods still hold their room (${names})`;
+    const says = `${request(cause)}, and node ${code(node.name)} has ${room} because terminating pods still hold their room (${codes(leaving.map(fullName), "and", 3)})`;
     return { says, next: "it fits once they are gone, so look into them if they stay", title };
   }
   if (isDaemonPod(subject) && !plural) {
-    return {
-      says: `as a DaemonSet pod it can run only on ${name}, where ${request(cause)} and finds ${room}${holder}`,
-      next: RAISE_PRIORITY,
-      title: `A DaemonSet's node has no ${resourceName(resource)} left`,
-    };
+    const says = `as a DaemonSet pod it can run only on ${name}, where ${request(cause)} and finds ${room}${holding(cause)}`;
+    return { says, next: RAISE_PRIORITY, title: `A DaemonSet's node has no ${resourceName(resource)} left` };
   }
-  const where = plural
-    ? `the emptiest of ${name.replace(/^(all|both) /, (_, word) => (word === "all" ? "the " : "the 2 "))}`
-    : name;
-  const fragmented =
-    totalFree >= asked ? `, and the ${amount(resource, totalFree)} free in all is split between nodes` : "";
+  const where = plural ? `the emptiest of ${name.replace(/^all/, "the").replace(/^both/, "the 2")}` : name;
+  const isFragmented = plural && totalFree >= asked && cause.promisedTo.length === 0;
+  const fragments = ` (the room is fragmented: together they have ${amount(resource, totalFree)} free)`;
   return {
-    says: `${request(cause)}, but ${where} has ${room}${fragmented || holder}`,
+    says: `${request(cause)}, but ${where} has ${room}${isFragmented ? fragments : holding(cause)}`,
     next: `add a node to ${code(scope.pool)}, unless requests can be lowered`,
     title,
   };
@@ -99,7 +92,7 @@ function full(cause: CauseOf<"full">, subject: Subject): Telling {
 function notAdvertised({ scope, resource, asked, elsewhere, plugin }: CauseOf<"not-advertised">): Telling {
   const { name, plural } = place(scope);
   const asks = `it requests ${amountOfResource(resource, asked)}`;
-  const lacks = `${asks}, which ${name} ${plural ? "do" : "does"} not advertise`;
+  const lacks = `${asks}, but ${name} ${plural ? "advertise" : "advertises"} none`;
   const title = `No ${resourceName(resource)} is advertised in ${code(scope.pool)}`;
   if (plugin) return { says: `${lacks}, because ${agentClause(plugin)}`, next: agentRemedy(plugin), title };
   if (elsewhere.length > 0)

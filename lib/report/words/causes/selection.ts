@@ -1,11 +1,11 @@
-import type { Agent, CauseOf, SelectionCause } from "@/lib/causes/cause";
+import type { Agent, CauseOf, Imposed, SelectionCause } from "@/lib/causes/cause";
 import { ARCH_LABEL, OS_LABEL } from "@/lib/causes/node-facts";
 import { groupBy, unique } from "@/lib/k8s/collections";
 import { fullName } from "@/lib/k8s/kinds";
 import { formatRequirement, isParsable } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import { taintKind } from "@/lib/model/taint-kinds";
-import { obstacleName } from "../labels";
+import { obstacleList } from "../labels";
 import { code, codes, list, place, poolList, quote, taintList } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 import { tellNearMiss } from "./near-misses";
@@ -27,7 +27,11 @@ export function agentRemedy({ daemonSet, state }: Agent): string {
   return state === "not-selected" ? `label the nodes or change the selector of ${name}` : `check the logs of ${name}`;
 }
 
-function labelNowhere({ requirements, offered }: CauseOf<"label-nowhere">): Telling {
+function origin(imposed: Imposed | undefined): string {
+  return imposed ? ` (${imposed.kind} ${code(imposed.name)} adds the selector on ${code(imposed.key)})` : "";
+}
+
+function labelNowhere({ requirements, offered, imposed }: CauseOf<"label-nowhere">): Telling {
   const wanted = codes(requirements.map(formatRequirement));
   const [{ key = "", operator = "" } = {}] = requirements;
   const title = `No node matches ${wanted}`;
@@ -46,7 +50,7 @@ function labelNowhere({ requirements, offered }: CauseOf<"label-nowhere">): Tell
   const isExclusion = operator === "NotIn" || operator === "DoesNotExist";
   const says = isExclusion
     ? `it requires ${wanted}, which rules out every node`
-    : `it selects ${wanted}, but ${others}`;
+    : `it selects ${wanted}${origin(imposed)}, but ${others}`;
   return {
     says,
     next: `change the selector, or ask the platform team for ${isPlatform ? "such nodes" : "nodes with that label"}`,
@@ -56,12 +60,14 @@ function labelNowhere({ requirements, offered }: CauseOf<"label-nowhere">): Tell
 
 const RESERVED_FOR = { system: "system add-ons", "control-plane": "the control plane" } as Record<string, string>;
 
-function untolerated({ scope, taints, others }: CauseOf<"untolerated">): Telling {
+function untolerated({ scope, taints, chosen, others }: CauseOf<"untolerated">): Telling {
   const { name, has } = place(scope);
   const reserved = taints.map((taint) => RESERVED_FOR[taintKind(taint)]).find(Boolean);
-  const next = reserved
-    ? `ask the platform team for nodes not reserved for ${reserved}, or else tolerate the taint`
-    : `add the toleration, if it belongs in ${code(scope.pool)}`;
+  const next = chosen
+    ? `add the toleration, since its selector asks for that pool`
+    : reserved
+      ? `ask the platform team for nodes not reserved for ${reserved}, or else tolerate the taint`
+      : `add the toleration, if it belongs in ${code(scope.pool)}`;
   if (!others) {
     return {
       says: `it does not tolerate the ${taintList(taints)}, which ${name} ${has}`,
@@ -124,8 +130,8 @@ export const selectionTellers: Tellers<SelectionCause> = {
     return { says: told.map(({ says }) => says).join(", and "), next, title: told[0]?.title ?? "" };
   },
   "label-nowhere": labelNowhere,
-  "labels-conflict": ({ requirements }) => ({
-    says: `no node meets all its selectors at once: ${list(requirements.map(({ requirement, pools }) => `${code(formatRequirement(requirement))} holds in ${poolList(pools)}`))}`,
+  "labels-conflict": ({ requirements, imposed }) => ({
+    says: `no node meets all its selectors at once: ${list(requirements.map(({ requirement, pools }) => `${code(formatRequirement(requirement))} holds in ${poolList(pools)}`))}${origin(imposed)}`,
     next: "drop or change one of them",
     title: "Selectors that no node meets together",
   }),
@@ -146,7 +152,7 @@ export const selectionTellers: Tellers<SelectionCause> = {
   },
   "nodes-unwell": unwell,
   "other-pools": ({ pools }) => {
-    const alike = [...groupBy(pools, ({ reason }) => obstacleName(reason))].map(
+    const alike = [...groupBy(pools, ({ reason }) => obstacleList([reason]))].map(
       ([obstacle, group]) =>
         `${poolList(group.map(({ pool }) => pool))} ${group.length === 1 ? "is" : "are"} ruled out by ${obstacle}`,
     );

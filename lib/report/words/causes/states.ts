@@ -1,7 +1,7 @@
 import type { CauseOf, QueueCause, RunningCause, StartCause, UnknownCause } from "@/lib/causes/cause";
 import { unique } from "@/lib/k8s/collections";
 import { fullName } from "@/lib/k8s/kinds";
-import { obstacleName } from "../labels";
+import { obstacleList } from "../labels";
 import { code, codes, count, list, poolList, quote, taintList } from "../phrases";
 import { unknownClause } from "../reasons";
 import type { Tellers, Telling } from "../telling";
@@ -47,7 +47,7 @@ function otherScheduler({ scheduler, alive, meant, message }: CauseOf<"other-sch
 function misplaced({ node, pool, misplacement }: CauseOf<"misplaced">): Telling {
   const runs = `it runs on node ${code(node)} in pool ${code(pool)}`;
   if (misplacement.code === "no-longer-passes") {
-    const obstacles = list(unique(misplacement.findings.map(({ reason }) => obstacleName(reason))));
+    const obstacles = obstacleList(misplacement.findings.map(({ reason }) => reason));
     return {
       says: `${runs}, but could not be scheduled there again because of ${obstacles}`,
       next: "settle that before the pod is next replaced",
@@ -105,7 +105,7 @@ export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | Unkn
   }),
   preempting: ({ node, leaving, begun }) => ({
     says: `its priority lets it in on node ${code(node)} by evicting ${codes(leaving.map(fullName), "and", 3)}`,
-    next: begun ? "it starts once they have shut down" : "the scheduler does that by itself",
+    next: begun ? "it starts once they have shut down" : "nobody needs to act",
     title: "Getting in by preemption",
   }),
   "awaiting-volume": ({ claims, node, provisioner, event }) => ({
