@@ -7,7 +7,7 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import { clusterOfNodes, daemonPods, isDaemonPod, isMirrorPod } from "./daemons";
-import { keysRepeating } from "./likeness";
+import { nameKeys } from "./likeness";
 import type { NodePlan } from "./node-plans";
 
 /** A node as it is once it has joined: ready, with its DaemonSets' pods, and nothing else. */
@@ -21,11 +21,11 @@ export interface FreshNode {
 
 function nodeObject({ machine, labels, annotations, taints }: NodePlan, name: string): Node {
   const { sample, capacity, allocatable } = machine;
-  const nameKeys = [HOSTNAME_LABEL, ...keysRepeating(sample?.labels ?? {}, sample?.name)];
+  const naming = [HOSTNAME_LABEL, ...(sample ? nameKeys(sample) : [])];
   return {
     apiVersion: "v1",
     kind: "Node",
-    metadata: { name, annotations, labels: { ...labels, ...Object.fromEntries(nameKeys.map((key) => [key, name])) } },
+    metadata: { name, annotations, labels: { ...labels, ...Object.fromEntries(naming.map((key) => [key, name])) } },
     spec: { taints: [...taints] },
     status: {
       capacity,

@@ -1,6 +1,6 @@
 import { groupBy, maxBy } from "@/lib/k8s/collections";
 import { amountOf } from "@/lib/k8s/quantity";
-import { HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, REGION_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
+import { INSTANCE_TYPE_LABEL, REGION_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Node, Taint } from "@/lib/k8s/types/node";
@@ -45,9 +45,14 @@ export function usualLabels(nodes: readonly NodeState[]): Labels {
   return Object.fromEntries(usual.flatMap((pairs) => commonest(pairs).slice(0, 1)));
 }
 
-/** Storage drivers, among others, repeat a node's name or zone under keys of their own. */
-export function keysRepeating(labels: Labels, value: string | undefined): string[] {
-  return Object.keys(labels).filter((key) => labels[key] === value);
+// Storage drivers, among others, repeat a node's name or zone under keys of their own.
+
+export function nameKeys({ name, labels }: NodeState): string[] {
+  return Object.keys(labels).filter((key) => labels[key] === name && /(host|node)-?(name|id)?$/i.test(key));
+}
+
+export function zoneKeys(labels: Labels): string[] {
+  return Object.keys(labels).filter((key) => labels[key] === zoneOf(labels) && /zone|\baz$/i.test(key));
 }
 
 export function nodesByZone(cluster: Cluster): Map<string | undefined, NodeState[]> {
@@ -58,7 +63,7 @@ export function nodesByZone(cluster: Cluster): Map<string | undefined, NodeState
 export function zoneLabels(cluster: Cluster, zone: string, sample: NodeState | undefined): Labels {
   const resident = nodesByZone(cluster).get(zone)?.[0];
   const { labels = {} } = sample ?? resident ?? cluster.nodes[0] ?? {};
-  const keys = [ZONE_LABEL, ...keysRepeating(labels, zoneOf(labels))].filter((key) => key !== HOSTNAME_LABEL);
+  const keys = [ZONE_LABEL, ...zoneKeys(labels)];
   const inherited = [REGION_LABEL, "topology.k8s.aws/zone-id"].flatMap((key) => {
     const value = resident?.labels[key];
     return value ? [[key, value]] : [];

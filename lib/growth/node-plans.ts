@@ -5,7 +5,7 @@ import type { Taint } from "@/lib/k8s/types/node";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
-import { nodesByZone, usualTaints, zoneLabels, zoneOf } from "./likeness";
+import { nodesByZone, usualTaints, zoneKeys, zoneLabels, zoneOf } from "./likeness";
 import { type Machine, machinesOf } from "./machines";
 import type { NodeGroup } from "./node-group";
 import {
@@ -85,11 +85,10 @@ export function plansOf(cluster: Cluster, group: NodeMaker, inZone?: string): No
   const [taints, annotations] = [taintsOf(group), annotationsOf(group)];
   return machinesOf(cluster, group).flatMap((machine) =>
     (working.length > 0 ? working : zones).map((zone) => {
-      const { [HOSTNAME_LABEL]: _, ...own } = machine.labels;
-      const formerZone = zoneOf(own);
+      const local = [HOSTNAME_LABEL, ...zoneKeys(machine.labels)];
       const labels = {
         ...(machine.sample ? {} : { [OS_LABEL]: "linux" }),
-        ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== formerZone)),
+        ...Object.fromEntries(Object.entries(machine.labels).filter(([key]) => !local.includes(key))),
         ...requiredLabels(group.blueprint?.requirements ?? [], machine),
         ...(zone && zoneLabels(cluster, zone, machine.sample)),
         ...group.blueprint?.labels,

@@ -1,0 +1,66 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { Badge } from "@/components/ui/badge";
+import { Muted, Section, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Prose } from "@/components/ui/prose";
+import { Table } from "@/components/ui/table";
+import type { HeadroomView } from "@/lib/views/whatif/headroom";
+import { Meter } from "./meter";
+
+function Rooms({ pools }: Pick<HeadroomView, "pools">): ReactNode {
+  const most = Math.max(1, ...pools.map(({ replicas }) => replicas));
+  return (
+    <Table label="Headroom by pool">
+      <thead>
+        <tr>
+          <th>Pool</th>
+          <th>More replicas</th>
+          <th>Runs out first</th>
+        </tr>
+      </thead>
+      <tbody>
+        {pools.map(({ name, replicas, isUnsure, limit, canGrow }) => (
+          <tr key={name}>
+            <th scope="row">{name}</th>
+            <td>
+              <Meter share={replicas / most}>{isUnsure ? (replicas > 0 ? `${replicas}+` : "unknown") : replicas}</Meter>
+            </td>
+            <td>
+              {limit}{" "}
+              {canGrow && (
+                <Badge tone="info" icon="grow">
+                  can grow
+                </Badge>
+              )}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+/** How many more replicas fit, and what runs out first. Nothing for a DaemonSet's pod. */
+export function Headroom({ pod }: { pod: string }): ReactNode {
+  const { data, error, loading } = useQuery("headroom", { pod });
+  if (error) return <Notice tone="bad">{error}</Notice>;
+  if (!data || loading) return null;
+  const open = data.pools.filter(({ replicas, isUnsure, canGrow }) => replicas > 0 || isUnsure || canGrow);
+  const closed = data.pools
+    .filter((pool) => !open.includes(pool))
+    .map(({ name, limit }) => (limit ? `${name} (${limit})` : name));
+  return (
+    <Section title="Headroom">
+      <Stack gap={2}>
+        <p>
+          <Prose text={data.summary} />
+        </p>
+        {open.length > 0 && <Rooms pools={open} />}
+        <Muted>{[...(closed.length > 0 ? [`None in ${closed.join(", ")}.`] : []), ...data.notes].join(" ")}</Muted>
+      </Stack>
+    </Section>
+  );
+}

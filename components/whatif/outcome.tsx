@@ -1,0 +1,97 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { changeView } from "@/components/shell/use-view-state";
+import { Badge } from "@/components/ui/badge";
+import { Disclosure } from "@/components/ui/disclosure";
+import type { IconName } from "@/components/ui/icon";
+import { Muted } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Prose } from "@/components/ui/prose";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { Tone } from "@/components/ui/tone";
+import type { Entry, Section, SectionId } from "@/lib/views/whatif/sections";
+import styles from "./what-if-bar.module.css";
+
+const LOOKS: Record<SectionId, { tone: Tone; icon: IconName }> = {
+  blocked: { tone: "bad", icon: "ban" },
+  unknown: { tone: "unknown", icon: "question" },
+  budgets: { tone: "warn", icon: "pause" },
+  bare: { tone: "warn", icon: "void" },
+  stranded: { tone: "warn", icon: "clock" },
+  cured: { tone: "good", icon: "check-circle" },
+  placed: { tone: "neutral", icon: "arrow-right" },
+};
+
+function EntryLine({ entry: { name, row, pods, text } }: { entry: Entry }): ReactNode {
+  return (
+    <li>
+      <span className={styles.name}>
+        {row ? (
+          <button type="button" onClick={() => changeView({ row, column: undefined })}>
+            {name}
+          </button>
+        ) : (
+          name
+        )}
+        {pods !== undefined && pods > 1 && <Muted> ×{pods}</Muted>}
+      </span>
+      <span>
+        <Prose text={text} />
+      </span>
+    </li>
+  );
+}
+
+function SectionList({
+  section: { id, title, count, entries, more },
+  isFirst,
+}: {
+  section: Section;
+  isFirst: boolean;
+}): ReactNode {
+  const summary = (
+    <>
+      <Badge {...LOOKS[id]}>{count}</Badge> {title}
+    </>
+  );
+  return (
+    <Disclosure summary={summary} defaultOpen={isFirst}>
+      <ul className={styles.entries}>
+        {entries.map((entry) => (
+          <EntryLine key={`${entry.name} ${entry.text}`} entry={entry} />
+        ))}
+      </ul>
+      {more > 0 && <Muted>And {more} more. podfit whatif lists them all.</Muted>}
+    </Disclosure>
+  );
+}
+
+/** What the changes break and cure, worst first. */
+export function Outcome({ changes }: { changes: string[] }): ReactNode {
+  const { data, error, loading } = useQuery("whatIf", { whatIf: [], changes });
+  if (error) {
+    return (
+      <Notice tone="bad" role="alert" title="These changes cannot be simulated.">
+        {error} Remove the change above to go on.
+      </Notice>
+    );
+  }
+  if (!data) return <Skeleton lines={2} label="Simulating" />;
+  return (
+    <div className={styles.outcome} aria-busy={loading}>
+      <p className={styles.headline} role="status">
+        {loading ? "Simulating…" : data.headline}
+      </p>
+      {data.sections.map((section, index) => (
+        <SectionList key={section.id} section={section} isFirst={index === 0} />
+      ))}
+      {data.notes.length > 0 && (
+        <p className={styles.notes}>
+          <Prose text={data.notes.join(" ")} />
+        </p>
+      )}
+    </div>
+  );
+}

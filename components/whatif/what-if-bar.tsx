@@ -1,0 +1,98 @@
+"use client";
+
+import { type ReactNode, useRef, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { Icon } from "@/components/ui/icon";
+import { Popover } from "@/components/ui/popover";
+import { Prose } from "@/components/ui/prose";
+import { describeChange, parseChange } from "@/lib/whatif/changes";
+import { ChangeForm } from "./change-form";
+import { Outcome } from "./outcome";
+import { setChanges, useChanges } from "./use-changes";
+import styles from "./what-if-bar.module.css";
+
+/** A URL can hold anything. What cannot be read is shown as it is, so that it can be removed. */
+function titleOf(change: string): string {
+  try {
+    return describeChange(parseChange(change));
+  } catch {
+    return change;
+  }
+}
+
+function ChangeStack({ changes, onRemove }: { changes: string[]; onRemove: (index: number) => void }): ReactNode {
+  return (
+    <ol className={styles.stack} aria-label="Changes">
+      {changes.map(titleOf).map((title, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the same change may be stacked twice
+        <li key={index}>
+          <span>
+            <Prose text={title} />
+          </span>
+          <IconButton
+            size="sm"
+            icon="close"
+            label={`Take back: ${title.replaceAll("`", "")}`}
+            onClick={() => onRemove(index)}
+          />
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** A button until there is a change, and then the banner that holds the changes and their outcome. */
+export function WhatIfBar(): ReactNode {
+  const changes = useChanges();
+  const [isAdding, setAdding] = useState(false);
+  const addButton = useRef<HTMLButtonElement>(null);
+  const isActive = changes.length > 0;
+
+  function keep(remaining: string[]): void {
+    setChanges(remaining);
+    // The button that was pressed may be gone.
+    addButton.current?.focus();
+  }
+
+  function add(change: string): void {
+    setChanges([...changes, change]);
+    setAdding(false);
+  }
+
+  const trigger = (
+    <Button ref={addButton} icon={isActive ? "plus" : "flask"} size={isActive ? "sm" : "md"}>
+      {isActive ? "Add a change" : "What if…"}
+    </Button>
+  );
+  return (
+    <section className={styles.bar} data-active={isActive || undefined} aria-label="What if">
+      <div className={styles.head}>
+        {isActive && (
+          <p className={styles.banner}>
+            <Icon name="flask" />
+            <span>
+              <strong>This is a simulation, not your cluster.</strong> The whole page shows what would happen.
+            </span>
+          </p>
+        )}
+        <div className={styles.actions}>
+          <Popover trigger={trigger} label="Add a what-if change" align="end" open={isAdding} onOpenChange={setAdding}>
+            <ChangeForm changes={changes} onAdd={add} />
+          </Popover>
+          {isActive && (
+            <>
+              <Button size="sm" icon="undo" onClick={() => keep(changes.slice(0, -1))}>
+                Undo
+              </Button>
+              <Button size="sm" onClick={() => keep([])}>
+                Back to the cluster
+              </Button>
+            </>
+          )}
+        </div>
+      </div>
+      {isActive && <ChangeStack changes={changes} onRemove={(index) => keep(changes.toSpliced(index, 1))} />}
+      {isActive && <Outcome changes={changes} />}
+    </section>
+  );
+}

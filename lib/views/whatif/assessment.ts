@@ -1,0 +1,120 @@
+import { diagnose } from "@/lib/causes/diagnose";
+import { type Judgement, judge, type Verdict } from "@/lib/engine/judge";
+import { fullName } from "@/lib/k8s/kinds";
+import { boundTo } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { workloadOf } from "@/lib/model/ownership";
+import type { Subject } from "@/lib/model/subject";
+import { code, count } from "@/lib/report/words/phrases";
+import { summarise } from "@/lib/report/words/summary";
+import { provideClaims } from "@/lib/simulate/lifecycle";
+import { applyChanges } from "@/lib/whatif/apply";
+import { type Holdup, holdups } from "@/lib/whatif/budgets";
+import type { Change } from "@/lib/whatif/changes";
+import type { Move, Outcome } from "@/lib/whatif/outcome";
+import { usesDefaultScheduler } from "@/lib/whatif/placement";
+import { strandedPods } from "@/lib/whatif/stranded";
+import { headline, ORDER_NOTE } from "./words";
+
+export interface Stranded {
+  pods: Pod[];
+  verdict: Verdict;
+  summary: string;
+}
+
+/** Everything that follows from some changes. Its pods mean something only inside `withAssessment`. */
+export interface Assessment {
+  verdict: Verdict;
+  headline: string;
+  orderDependent: boolean;
+  moves: Move[];
+  stranded: Stranded[];
+  holdups: Holdup[];
+  notes: string[];
+}
+
+export function subjectOfMove(cluster: Cluster, { pod, isRefused }: Pick<Move, "pod" | "isRefused">): Subject {
+  return { state: isRefused ? "proposed" : "pending", pod, workload: workloadOf(cluster, pod) };
+}
+
+function causeOf(subject: Subject, judgement: Judgement): string {
+  return summarise(diagnose(subject, judgement));
+}
+
+/** Why a pod found no node, now that the others have theirs. */
+export function whyUnplaced(cluster: Cluster, move: Move): string {
+  const { pod, verdict } = move;
+  if (verdict === "unknown" && !usesDefaultScheduler(pod)) {
+    return `It is placed by ${code(pod.spec.schedulerName ?? "")}, whose rules podfit does not know.`;
+  }
+  return causeOf(subjectOfMove(cluster, move), judge(cluster, pod));
+}
+
+function caveats(cluster: Cluster, { moves, dropped, orderDependent }: Outcome): string[] {
+  const isDraining = moves.some(({ left }) => left?.why === "drain" || left?.why === "pool-removed");
+  const notes = [
+    orderDependent && ORDER_NOTE,
+    cluster.gap("Pod") && "Not all pods could be read, so more may be displaced and there may be less room.",
+    isDraining &&
+      cluster.gap("PodDisruptionBudget") &&
+      "Disruption budgets could not be read, so one may hold the drain up.",
+    dropped.length > 0 &&
+      `${count(dropped.length, "pod")}, such as ${code(fullName(dropped[0] as Pod))}, would stop and not be replaced.`,
+  ];
+  return notes.flatMap((note) => note || []);
+}
+
+function verdictOf(cluster: Cluster, moves: Move[]): Verdict {
+  if (moves.some(({ verdict }) => verdict === "blocked")) return "blocked";
+  return moves.some(({ verdict }) => verdict === "unknown") || cluster.gap("Pod") ? "unknown" : "fits";
+}
+
+/** Bare pods are judged as if someone made them again, so their explanations must see one another. */
+function withBarePods(cluster: Cluster, moves: Move[]): Move[] {
+  return moves.map((move) => {
+    if (!move.isBare) return move;
+    const pod = provideClaims(cluster, move.pod);
+    cluster.put(move.node ? boundTo(pod, move.node) : pod);
+    return { ...move, pod };
+  });
+}
+
+/** Makes the changes, hands `read` what follows from them, and undoes them. */
+export function withAssessment<Result>(
+  cluster: Cluster,
+  changes: readonly Change[],
+  read: (assessment: Assessment) => Result,
+): Result {
+  return cluster.suppose(() => {
+    const outcome = applyChanges(cluster, changes, { weighOrder: true });
+    const held = holdups(cluster, outcome);
+    const stranded = strandedPods(cluster, outcome, (pods, judgement) => ({
+      pods,
+      verdict: judgement.verdict,
+      summary: causeOf(subjectOfMove(cluster, judgement), judgement),
+    }));
+    const moves = withBarePods(cluster, outcome.moves);
+    return read({
+      verdict: verdictOf(cluster, moves),
+      headline: headline({
+        moves,
+        stranded: stranded.flatMap(({ pods, verdict }) => (verdict === "blocked" ? pods : [])).length,
+        stalling: held.filter(({ effect }) => effect !== "slows").length,
+        isPartial: cluster.gap("Pod") !== undefined,
+      }),
+      orderDependent: outcome.orderDependent,
+      moves,
+      stranded,
+      holdups: held,
+      notes: [...caveats(cluster, outcome), ...outcome.notes],
+    });
+  });
+}
+
+export function poolNamer(cluster: Cluster): (node: string) => string {
+  return (name) => {
+    const node = cluster.node(name);
+    return node ? cluster.poolOf(node).name : name;
+  };
+}

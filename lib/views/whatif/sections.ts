@@ -1,0 +1,123 @@
+import type { Verdict } from "@/lib/engine/judge";
+import { groupBy, sumBy } from "@/lib/k8s/collections";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { workloadOf } from "@/lib/model/ownership";
+import { formatRowId, type RowName, rowNameOf } from "@/lib/views/matrix/row-id";
+import type { Move } from "@/lib/whatif/outcome";
+import { type Assessment, poolNamer, whyUnplaced } from "./assessment";
+import { describeHoldup, landing, origin } from "./words";
+
+/** Worst first. */
+const TITLES = {
+  blocked: "Nowhere to go",
+  unknown: "Cannot be judged",
+  budgets: "Disruption budgets that hold the drain up",
+  bare: "Deleted for good, having no controller",
+  stranded: "Running on, but could not come back after a restart",
+  cured: "Cured",
+  placed: "Find a node",
+};
+
+export type SectionId = keyof typeof TITLES;
+
+/** A workload's pods that fare alike, or a budget. */
+export interface Entry {
+  name: string;
+  /** Its row in the matrix. */
+  row?: string;
+  pods?: number;
+  text: string;
+}
+
+export interface Section {
+  id: SectionId;
+  title: string;
+  count: number;
+  entries: Entry[];
+  /** Entries left out. */
+  more: number;
+}
+
+/** An outcome in words, for the page and the terminal alike. */
+export interface Overview {
+  verdict: Verdict;
+  headline: string;
+  sections: Section[];
+  notes: string[];
+}
+
+/** Words are made only for the entries that are shown. */
+type Draft = Omit<Entry, "text"> & { section: SectionId; namespace: string; tell(): string };
+
+function sectionOf({ verdict, role, isBare }: Move): SectionId {
+  if (verdict !== "fits") return verdict;
+  return isBare ? "bare" : role === "pending" ? "cured" : "placed";
+}
+
+function named(cluster: Cluster, pod: Pod): Pick<Draft, "name" | "row" | "namespace"> {
+  const row: RowName = rowNameOf({ pod, workload: workloadOf(cluster, pod) });
+  return { name: `${row.namespace}/${row.name}`, row: formatRowId(row), namespace: namespaceOf(pod) };
+}
+
+function moveDrafts(cluster: Cluster, moves: Move[]): Draft[] {
+  const alike = groupBy(
+    moves,
+    (move) => `${sectionOf(move)} ${move.role} ${move.left?.why} ${named(cluster, move.pod).row}`,
+  );
+  return [...alike.values()].map((group) => {
+    const move = group[0] as Move;
+    const tell = (): string =>
+      move.node ? landing(group, poolNamer(cluster)) : `${origin(group)}. ${whyUnplaced(cluster, move)}`;
+    return {
+      ...named(cluster, move.pod),
+      ...(move.isBare && { row: undefined }),
+      section: sectionOf(move),
+      pods: group.length,
+      tell,
+    };
+  });
+}
+
+function drafts(cluster: Cluster, { moves, stranded, holdups }: Assessment): Draft[] {
+  return [
+    ...moveDrafts(cluster, moves),
+    ...stranded.map(
+      ({ pods, summary }): Draft => ({
+        ...named(cluster, pods[0] as Pod),
+        section: "stranded",
+        pods: pods.length,
+        tell: () => summary,
+      }),
+    ),
+    ...holdups.map(
+      (holdup): Draft => ({
+        name: holdup.budget,
+        namespace: holdup.budget.split("/")[0] ?? "",
+        section: "budgets",
+        tell: () => describeHoldup(holdup),
+      }),
+    ),
+  ];
+}
+
+export function overviewOf(
+  cluster: Cluster,
+  assessment: Assessment,
+  options: { namespace?: string; most?: number },
+): Overview {
+  const { namespace, most = Number.POSITIVE_INFINITY } = options;
+  const all = drafts(cluster, assessment);
+  const shown = all.filter((draft) => namespace === undefined || draft.namespace === namespace);
+  const sections = (Object.keys(TITLES) as SectionId[]).flatMap((id): Section[] => {
+    const own = shown.filter(({ section }) => section === id);
+    const entries = own.slice(0, most).map(({ name, row, pods, tell }) => ({ name, row, pods, text: tell() }));
+    const count = sumBy(own, ({ pods = 1 }) => pods);
+    return count > 0 ? [{ id, title: TITLES[id], count, entries, more: own.length - entries.length }] : [];
+  });
+  const { verdict, headline, notes } = assessment;
+  const narrowing =
+    shown.length < all.length ? [`Only namespace \`${namespace}\` is listed. The totals cover all.`] : [];
+  return { verdict, headline, sections, notes: [...narrowing, ...notes] };
+}

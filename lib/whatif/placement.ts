@@ -1,0 +1,96 @@
+import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
+import { isDaemonPod } from "@/lib/growth/daemons";
+import { fullName } from "@/lib/k8s/kinds";
+import { priorityOf, unbound } from "@/lib/k8s/pods";
+import type { Pod } from "@/lib/k8s/types/pod";
+import type { Cluster } from "@/lib/model/cluster";
+import { shapeKey } from "@/lib/model/shape";
+import { place } from "@/lib/simulate/place";
+import { evict } from "./evict";
+import { FirstFit } from "./first-fit";
+import type { Effects, Move, Seeker } from "./outcome";
+
+/** Pods times nodes. Above it, scoring every node for every pod would take seconds. */
+export const MOST_SCORED = 300_000;
+
+export interface Order {
+  /** Among pods of equal priority, the last to arrive goes first. */
+  reversed?: boolean;
+  /** Each takes the node that scores worst. */
+  contrary?: boolean;
+}
+
+type Result = Pick<Move, "verdict" | "node">;
+
+export function usesDefaultScheduler({ spec: { schedulerName = DEFAULT_SCHEDULER } }: Pod): boolean {
+  return schedulerName === DEFAULT_SCHEDULER;
+}
+
+function inQueueOrder(seekers: Seeker[], { reversed }: Order): Seeker[] {
+  const isFirst = ({ pod }: Seeker): number => Number(isDaemonPod(pod));
+  return (reversed ? seekers.toReversed() : seekers).toSorted(
+    (a, b) => priorityOf(b.pod) - priorityOf(a.pod) || isFirst(b) - isFirst(a),
+  );
+}
+
+/** Plays the scheduler over every pod that needs a node, so that they compete for the same room. */
+class Placement {
+  private readonly results = new Map<string, Result>();
+  private readonly firstFit: FirstFit | undefined;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly effects: Effects,
+    private readonly order: Order,
+  ) {
+    this.firstFit = effects.seekers.size * cluster.nodes.length > MOST_SCORED ? new FirstFit(cluster) : undefined;
+  }
+
+  play(): Move[] {
+    // One pod's place may open a node to another, through affinity or spread, or evict one.
+    while (this.round((seeker) => !seeker.isBare));
+    // A bare pod does not come back, so it takes only what is left, and is then taken out again.
+    this.cluster.suppose(() => this.round((seeker) => seeker.isBare === true, false));
+    return [...this.effects.seekers].map(([name, seeker]): Move => {
+      const { verdict, node } = this.results.get(name) ?? { verdict: "blocked" };
+      const isSure = verdict !== "fits" || usesDefaultScheduler(seeker.pod);
+      return isSure ? { ...seeker, verdict, node } : { ...seeker, verdict: "unknown" };
+    });
+  }
+
+  /** Tries each waiting pod once, and says whether any got a node. */
+  private round(isTried: (seeker: Seeker) => boolean, preempt = true): boolean {
+    const waiting = [...this.effects.seekers].filter(
+      ([name, { isRefused }]) => !isRefused && !this.results.get(name)?.node,
+    );
+    const failures = new Map<string, Result>();
+    let anyPlaced = false;
+    for (const { pod } of inQueueOrder(waiting.map(([, seeker]) => seeker).filter(isTried), this.order)) {
+      const shape = shapeKey(pod);
+      const result = failures.get(shape) ?? this.placeOne(pod, preempt);
+      this.results.set(fullName(pod), result);
+      if (result.node) anyPlaced = true;
+      else failures.set(shape, result);
+    }
+    return anyPlaced;
+  }
+
+  private placeOne(pod: Pod, preempt: boolean): Result {
+    const quick = this.firstFit?.place(pod);
+    if (quick) return { verdict: "fits", node: quick.name };
+    const { node, evicted, unknown } = place(this.cluster, pod, { preempt, contrary: this.order.contrary });
+    if (!node) return { verdict: unknown ? "unknown" : "blocked" };
+    for (const victim of evicted) this.requeue(victim, node.name);
+    return { verdict: "fits", node: node.name };
+  }
+
+  private requeue(victim: Pod, node: string): void {
+    if (this.results.delete(fullName(victim))) this.cluster.put(unbound(victim));
+    else evict(this.cluster, this.effects, victim, { why: "preempted", node });
+  }
+}
+
+/** Call it inside `suppose`. Pods that find no node stay in the cluster as Pending. */
+export function placeTogether(cluster: Cluster, effects: Effects, order: Order = {}): Move[] {
+  return new Placement(cluster, effects, order).play();
+}
