@@ -1,32 +1,31 @@
-import { defineConfig } from "vitest/config";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
-const exclude = ["node_modules/**", "dist/**", ".next*/**", "e2e/**"];
+const generated = ["node_modules/**", "dist/**", ".next*/**"];
+const LAB = "**/*.lab.test.ts";
+const INSTALL = "e2e/install.test.ts";
+
+function project(test: TestProjectInlineConfiguration["test"]): TestProjectInlineConfiguration {
+  return { extends: true, test };
+}
+
+function patience(ms: number): { testTimeout: number; hookTimeout: number } {
+  return { testTimeout: ms, hookTimeout: ms };
+}
 
 export default defineConfig({
   resolve: { alias: { "@/": `${import.meta.dirname}/` } },
   test: {
     projects: [
-      {
-        extends: true,
-        test: {
-          name: "unit",
-          include: ["**/*.test.{ts,tsx}"],
-          exclude: [...exclude, "**/*.lab.test.ts"],
-          testTimeout: 60_000,
-        },
-      },
-      {
-        extends: true,
-        // Each file starts a control plane of its own, so they take turns.
-        test: {
-          name: "lab",
-          include: ["**/*.lab.test.ts"],
-          exclude,
-          fileParallelism: false,
-          testTimeout: 300_000,
-          hookTimeout: 300_000,
-        },
-      },
+      project({
+        name: "unit",
+        include: ["**/*.test.{ts,tsx}"],
+        exclude: [...generated, LAB, "e2e/**"],
+        ...patience(60_000),
+      }),
+      project({ name: "built", include: ["e2e/**/*.test.ts"], exclude: [LAB, INSTALL], ...patience(120_000) }),
+      // Each file starts a control plane of its own, so they take turns.
+      project({ name: "lab", include: [LAB], exclude: generated, fileParallelism: false, ...patience(300_000) }),
+      project({ name: "install", include: [INSTALL], ...patience(900_000) }),
     ],
   },
 });

@@ -23,7 +23,7 @@ export function openHome(): Promise<void> {
 /** If the files cannot be read, this rejects with the cause and the page stays on its source. */
 export async function openFiles(files: Iterable<File>): Promise<void> {
   const body = new FormData();
-  for (const file of files) body.append("file", file);
+  for (const file of files) body.append("file", file, file.webkitRelativePath || file.name);
   await request("/api/source/files", { method: "POST", body });
   statusFeed.switched();
 }

@@ -12,7 +12,7 @@ const WORKER = `
     parentPort.postMessage({ id, body: "answer" });
   });`;
 
-let backend;
+let backend: Backend;
 afterEach(() => backend.stop());
 
 it("keeps the last state with its age while a crashed worker is replaced", async () => {

@@ -1,7 +1,8 @@
+import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "@/lib/k8s/user-error";
 import { Refusal } from "@/lib/service/refusal";
-import type { Call } from "@/lib/service/service";
+import type { Answer, Call } from "@/lib/service/service";
 import { sourceType } from "@/lib/service/source-flags";
 import { hasData, interrupted, type ServiceStatus } from "@/lib/service/status";
 import type { Assignment, FromWorker, ToWorker } from "./protocol";
@@ -9,12 +10,19 @@ import type { Assignment, FromWorker, ToWorker } from "./protocol";
 type Listener = (status: ServiceStatus) => void;
 
 interface Waiting {
-  resolve(body: string): void;
+  resolve(body: Answer): void;
   reject(error: Error): void;
 }
 
+const DISMISSAL_MS = 150;
 const FIRST_RESTART_MS = 250;
 const LONGEST_RESTART_MS = 30_000;
+
+/** The worker gets a moment to end a credential plugin that it started, which would otherwise live on. */
+async function dismiss(worker: Worker): Promise<void> {
+  worker.postMessage("stop" satisfies ToWorker);
+  await once(worker, "exit", { signal: AbortSignal.timeout(DISMISSAL_MS) }).catch(() => worker.terminate());
+}
 
 /** The server's side of one worker thread, which it restarts after a crash. */
 export class Backend {
@@ -58,13 +66,13 @@ export class Backend {
     });
   }
 
-  ask(request: Call): Promise<string> {
+  ask(request: Call): Promise<Answer> {
     const { worker, status } = this;
     if (!worker || !hasData(status)) return Promise.reject(new Refusal(503, whyNotReady(status)));
     return new Promise((resolve, reject) => {
-      const message: ToWorker = { id: ++this.lastId, request };
-      worker.postMessage(message);
-      this.waiting.set(message.id, { resolve, reject });
+      const id = ++this.lastId;
+      worker.postMessage({ id, request } satisfies ToWorker);
+      this.waiting.set(id, { resolve, reject });
     });
   }
 
@@ -79,11 +87,13 @@ export class Backend {
     this.worker = undefined;
     for (const { reject } of this.waiting.values()) reject(new Refusal(503, reason));
     this.waiting.clear();
-    await worker?.terminate();
+    if (worker) await dismiss(worker);
   }
 
   private spawn(): void {
-    const worker = new Worker(this.workerFile, { workerData: this.assignment });
+    const stdin = this.assignment.from?.includes("-");
+    const worker = new Worker(this.workerFile, { workerData: this.assignment, stdin });
+    if (worker.stdin) process.stdin.pipe(worker.stdin);
     const started = performance.now();
     const crashed = (cause: string): void => {
       if (this.worker !== worker) return;

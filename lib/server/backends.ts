@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { Refusal } from "@/lib/service/refusal";
 import type { PageStatus } from "@/lib/service/status";
+import type { UploadedFile } from "@/lib/sources/files/inputs";
 import { Backend, whyNotReady } from "./backend";
-import type { Assignment, UploadedFile } from "./protocol";
+import type { Assignment } from "./protocol";
 
 interface Guest {
   backend: Backend;

@@ -1,5 +1,5 @@
 import { Refusal } from "@/lib/service/refusal";
-import type { UploadedFile } from "./protocol";
+import type { UploadedFile } from "@/lib/sources/files/inputs";
 
 const MIB = 2 ** 20;
 const MOST_JSON_MIB = 16;

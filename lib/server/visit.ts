@@ -1,4 +1,5 @@
 import { failureOf, Refusal } from "@/lib/service/refusal";
+import type { Answer } from "@/lib/service/service";
 import type { Backend } from "./backend";
 import { type Backends, HOME_ID } from "./backends";
 import { cookie, readCookie } from "./cookies";
@@ -51,6 +52,6 @@ export async function respond(
 }
 
 /** JSON that a worker has already written. */
-export function jsonText(body: string, headers: Record<string, string> = {}): Response {
+export function jsonText(body: Answer, headers: Record<string, string> = {}): Response {
   return new Response(body, { headers: { "Content-Type": "application/json", ...headers } });
 }

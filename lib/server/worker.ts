@@ -14,9 +14,9 @@ function send(message: FromWorker): void {
 }
 
 /** A broken kubeconfig offers no contexts; the source itself says what is wrong with it. */
-async function contexts(): Promise<string[]> {
+function contexts(): string[] {
   try {
-    return type === "live" ? await listContexts(assignment) : [];
+    return type === "live" ? listContexts(assignment) : [];
   } catch {
     return [];
   }
@@ -30,7 +30,12 @@ const service = new Service({
   announce: (status) => send({ status }),
 });
 
-parentPort?.on("message", ({ id, request }: ToWorker) => {
+parentPort?.on("message", (message: ToWorker) => {
+  if (message === "stop") {
+    service.stop();
+    process.exit();
+  }
+  const { id, request } = message;
   service.answer(request).then(
     (body) => send({ id, body }),
     (error: unknown) => send({ id, failure: failureOf(error) }),

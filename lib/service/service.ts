@@ -3,16 +3,17 @@ import type { Source } from "@/lib/sources/source";
 import { missingRole } from "@/lib/sources/warnings";
 import { failureOf, Refusal } from "./refusal";
 import { QUERIES } from "./registry";
-import { type ExplainOptions, explainReport, snapshotOf } from "./reports";
+import { type ExplainOptions, explainReport } from "./reports";
 import { Revisions } from "./revisions";
 import { Session, type ViewOptions } from "./session";
+import { snapshotOf } from "./snapshot";
 import type { ServiceStatus } from "./status";
 
 export interface ServiceOptions extends ViewOptions {
   /** What is being opened, for the status while no source can be made. */
   type: ServiceStatus["type"];
   open(): Source;
-  contexts(): string[] | Promise<string[]>;
+  contexts(): string[];
   announce(status: ServiceStatus): void;
 }
 
@@ -20,6 +21,9 @@ export type Call =
   | { call: "query"; name: string; params: unknown }
   | { call: "report"; options: ExplainOptions }
   | { call: "snapshot"; anonymize: boolean };
+
+/** JSON. A snapshot comes as bytes, since it may be longer than a string can be. */
+export type Answer = string | Uint8Array<ArrayBuffer>;
 
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 15_000;
@@ -42,7 +46,7 @@ export class Service {
 
   async start(retryMs = FIRST_RETRY_MS): Promise<void> {
     try {
-      this.contexts = await this.options.contexts();
+      this.contexts = this.options.contexts();
       this.session = new Session(this.options.open(), this.options);
       this.revisions.changed();
       await this.session.load(() => this.revisions.changed());
@@ -65,10 +69,13 @@ export class Service {
     this.session?.source.stop();
   }
 
-  async answer(request: Call): Promise<string> {
+  async answer(request: Call): Promise<Answer> {
     const { session } = this;
     if (!session || !this.loaded) throw new Refusal(503, this.problem ?? "The cluster is still being read.");
-    if (request.call === "snapshot") return snapshotOf(session, request.anonymize);
+    if (request.call === "snapshot") {
+      const pieces = await snapshotOf(session, request.anonymize);
+      return Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece)));
+    }
     return this.revisions.share(JSON.stringify(request), async () => {
       if (request.call === "report") return JSON.stringify(await explainReport(session, request.options));
       const query = QUERIES.get(request.name);

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { maxBy } from "@/lib/k8s/collections";
 import { UserError } from "@/lib/k8s/user-error";
+import { NEWEST_KNOWN } from "@/lib/k8s/version";
 import { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
 import { wantedFor } from "@/lib/owners/wanted";
@@ -24,6 +26,18 @@ export function validated<Schema extends z.ZodType>(schema: Schema, input: unkno
   return parsed.data;
 }
 
+/** Ages in a file are as they were when it was saved, which was not before its newest Pending pod was made. */
+function savedAt(cluster: Cluster, asOf: string): Date {
+  const times = [asOf, ...cluster.pendingPods().map(({ metadata }) => metadata.creationTimestamp ?? asOf)];
+  return new Date(maxBy(times, Date.parse) ?? asOf);
+}
+
+function versionWarnings({ version }: Cluster): string[] {
+  if (!version.beyondKnown) return [];
+  const followed = `so it follows the scheduler of ${NEWEST_KNOWN.text}`;
+  return [`Kubernetes ${version.text} is newer than podfit knows, ${followed}. Verdicts may differ.`];
+}
+
 /** One source and the cluster that it fills: the only place where a source meets the engine. */
 export class Session {
   readonly cluster: Cluster;
@@ -41,13 +55,12 @@ export class Session {
 
   context(): QueryContext {
     const { name, type, asOf } = this.source.status();
-    // Ages in a saved file are as they were when it was saved.
-    const now = type === "files" && asOf ? new Date(asOf) : new Date();
+    const now = type === "files" && asOf ? savedAt(this.cluster, asOf) : new Date();
     return { cluster: this.cluster, now, namespace: this.options.namespace, sourceName: name };
   }
 
   warnings(): string[] {
-    return [...coverageWarnings(this.cluster), ...this.source.status().warnings];
+    return [...versionWarnings(this.cluster), ...coverageWarnings(this.cluster), ...this.source.status().warnings];
   }
 
   /** An owner names the next one up, so this asks again until nothing is new. */

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { troubledSubjects } from "@/lib/causes/troubled";
+import { troubledSubjects, uncreatedSubject } from "@/lib/causes/troubled";
 import { unique } from "@/lib/k8s/collections";
 import { fullName, isKind } from "@/lib/k8s/kinds";
 import { isFinished } from "@/lib/k8s/pods";
@@ -9,8 +9,6 @@ import { WORKLOAD_KINDS } from "@/lib/k8s/workloads";
 import type { Cluster } from "@/lib/model/cluster";
 import { podsOf, subjectOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
-import { admit } from "@/lib/simulate/admission";
-import { samplePod } from "@/lib/simulate/controller-pods";
 import { Refusal } from "./refusal";
 
 type Named = Pod | Workload;
@@ -91,7 +89,7 @@ function subjectsOfWorkload(cluster: Cluster, workload: Workload): Subject[] {
   const troubled = troubledSubjects(cluster).filter((each) => each.workload === workload || pods.includes(each.pod));
   if (troubled.length > 0) return troubled;
   if (pods.length > 0) return pods.map((pod) => subjectOf(cluster, pod));
-  return [{ state: "proposed", pod: admit(cluster, samplePod(cluster, workload)).pod, workload }];
+  return [{ ...uncreatedSubject(cluster, workload), state: "proposed" }];
 }
 
 /** What the user means by `NS/POD`, `NS/WORKLOAD`, `NS/KIND/NAME`, or any of them without the namespace. */

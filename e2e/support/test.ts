@@ -1,0 +1,70 @@
+import { test as base, expect } from "@playwright/test";
+import { type Lab, type LabOptions, withLab } from "@/lab/lab";
+import { type Launch, type Served, servePodfit } from "./podfit";
+
+interface TestFixtures {
+  /** Starts another server with these arguments. It stops with the test. */
+  serve(args: string[], options?: Launch): Promise<Served>;
+  labOptions: Partial<LabOptions>;
+  lab: Lab;
+  /** Patterns for the console errors that a test expects. Any other fails it. */
+  expectedErrors: RegExp[];
+}
+
+const LAB_TEST_MS = 300_000;
+
+/** Playwright's `test`, with `baseURL` on the demo. A page that logs an error or calls another origin fails it. */
+export const test = base.extend<TestFixtures, { demoUrl: string }>({
+  demoUrl: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+    async ({}, use) => {
+      if (process.env.PODFIT_E2E_URL) return use(process.env.PODFIT_E2E_URL);
+      const demo = await servePodfit(["--demo"]);
+      await use(demo.url);
+      await demo.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  baseURL: ({ demoUrl }, use) => use(demoUrl),
+
+  // It needs the context so as to close the pages first, which would otherwise log their lost connection.
+  serve: async ({ context }, use) => {
+    const servers: Served[] = [];
+    await use(async (args, options) => {
+      const server = await servePodfit(args, options);
+      servers.push(server);
+      return server;
+    });
+    await Promise.all(context.pages().map((page) => page.close()));
+    await Promise.all(servers.map((server) => server.stop()));
+  },
+
+  labOptions: [{}, { option: true }],
+
+  lab: async ({ labOptions }, use, testInfo) => {
+    testInfo.skip(Boolean(process.env.PODFIT_SKIP_LAB), process.env.PODFIT_SKIP_LAB);
+    testInfo.setTimeout(LAB_TEST_MS);
+    await withLab(labOptions, use);
+  },
+
+  expectedErrors: [
+    async ({ context }, use) => {
+      const expected: RegExp[] = [];
+      const problems: string[] = [];
+      context.on("console", (message) => {
+        if (message.type() === "error") problems.push(`${message.text()} (${message.location().url})`);
+      });
+      context.on("weberror", (error) => problems.push(String(error.error())));
+      context.on("request", (request) => {
+        const { origin, protocol } = new URL(request.url());
+        if (!protocol.startsWith("http") || request.isNavigationRequest() || request.serviceWorker()) return;
+        const own = new URL(request.frame().url()).origin;
+        if (own !== "null" && origin !== own) problems.push(`Asked another origin for ${request.url()}`);
+      });
+      await use(expected);
+      expect(problems.filter((problem) => !expected.some((pattern) => pattern.test(problem)))).toEqual([]);
+    },
+    { auto: true },
+  ],
+});

@@ -1,0 +1,19 @@
+import path from "node:path";
+import type { BuildOptions } from "esbuild";
+
+export const ROOT = path.dirname(import.meta.dirname);
+export const WORKER_ENTRY = "lib/server/worker.ts";
+
+/** Everything that the command and its worker import goes into the bundle, so the package has no dependencies. */
+export const NODE_BUNDLE: BuildOptions = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  // Bundled CommonJS packages call require for Node's own modules.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+};
