@@ -1,0 +1,66 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Command, Option } from "commander";
+import { withLab } from "@/lab/lab";
+import { LARGEST, TENTH, writeDump } from "./big-cluster";
+import { churnFigures } from "./churn";
+import { fileFigures } from "./files";
+import { liveStartFigures } from "./live-start";
+import type { Figure } from "./measure";
+import { podfitPerPod } from "./one-pod";
+import { pageFigures } from "./page";
+import { schedulerPerPod } from "./scheduler";
+import { selectionFigures } from "./selection";
+
+const PARTS = ["files", "selection", "page", "live"];
+
+const { only, minutes } = new Command("bench")
+  .description("Measures the built podfit, with the scheduler and kubectl in the same run, and prints a table.")
+  .addOption(new Option("--only <parts...>", "the parts to run").choices(PARTS).default(PARTS))
+  .option("--minutes <n>", "how long pods keep changing", Number, 5)
+  .parse()
+  .opts<{ only: string[]; minutes: number }>();
+
+function print(figures: Figure[]): void {
+  for (const { what, measured, target, met } of figures)
+    console.log(`| ${what} | ${measured} | ${target} | ${met ? "yes" : "no"} |`);
+}
+
+function againstScheduler(podfit: number, scheduler: number): Figure {
+  return {
+    what: "One more distinct Pending pod on 1,000 nodes",
+    measured: `${podfit.toFixed(2)} ms; the scheduler takes ${scheduler.toFixed(1)} ms, ${(scheduler / podfit).toFixed(0)} × as long`,
+    target: "20 ×",
+    met: scheduler >= 20 * podfit,
+  };
+}
+
+const cores = os.cpus();
+console.log(
+  `${cores.length} × ${cores[0]?.model}, ${Math.round(os.totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
+);
+console.log("| Work | Measured | Target | Met |\n|---|---|---|---|");
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "podfit-bench-"));
+const dumps = { largest: path.join(folder, "largest.json"), tenth: path.join(folder, "tenth.json") };
+try {
+  if (only.includes("files") || only.includes("selection")) {
+    await writeDump(LARGEST, dumps.largest);
+    await writeDump(TENTH, dumps.tenth);
+  }
+  if (only.includes("files")) print(await fileFigures(dumps));
+  if (only.includes("selection")) print(await selectionFigures(dumps.largest));
+  if (only.includes("page")) print(await pageFigures(folder));
+} finally {
+  fs.rmSync(folder, { recursive: true });
+}
+
+if (only.includes("live")) {
+  const podfit = await podfitPerPod();
+  await withLab({ controllers: false }, async (lab) => {
+    print([againstScheduler(podfit, await schedulerPerPod(lab))]);
+    print(await liveStartFigures(lab));
+    print(await churnFigures(lab, minutes));
+  });
+}

@@ -1,0 +1,26 @@
+import type { Listing } from "@/lib/views/matrix/listing";
+
+const ROWS_ON_SCREEN = 25;
+const COLUMNS_ON_SCREEN = 10;
+
+export async function ask<Answer>(url: string, query: string, params: object): Promise<Answer> {
+  const response = await fetch(`${url}/api/query/${query}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(params),
+  });
+  if (!response.ok) throw new Error(`${query}: ${await response.text()}`);
+  return (await response.json()) as Answer;
+}
+
+/** Asks what an open page asks on each revision: the listing, the columns, and the cells on screen. */
+export async function drawMatrix(url: string): Promise<{ rows: string[]; columns: string[] }> {
+  const [{ ids }, layout] = await Promise.all([
+    ask<Listing>(url, "matrixListing", { view: "pending" }),
+    ask<{ columns: { id: string }[] }>(url, "matrixLayout", {}),
+  ]);
+  const columns = layout.columns.map(({ id }) => id);
+  const onScreen = { rows: ids.slice(0, ROWS_ON_SCREEN), columns: columns.slice(0, COLUMNS_ON_SCREEN) };
+  await ask(url, "matrixRows", { view: "pending", ...onScreen });
+  return { rows: ids, columns };
+}

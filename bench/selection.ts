@@ -1,0 +1,31 @@
+import { servePodfit } from "@/e2e/support/podfit";
+import { type Figure, milliseconds, percentile } from "./measure";
+import { ask, drawMatrix } from "./screen";
+
+const SELECTIONS = 40;
+
+function figure(what: string, times: number[], mostMs: number): Figure {
+  const [median, high] = [percentile(times, 0.5), percentile(times, 0.95)];
+  const measured = `${median.toFixed(0)} ms median, ${high.toFixed(0)} ms at the 95th percentile`;
+  return { what, measured, target: `${mostMs} ms`, met: high <= mostMs };
+}
+
+/** Selects cells across the matrix, each for the first time. */
+export async function selectionFigures(largestDump: string): Promise<Figure[]> {
+  const server = await servePodfit(["--complete", "--from", largestDump]);
+  try {
+    const { rows, columns } = await drawMatrix(server.url);
+    const [reasons, fixes]: [number[], number[]] = [[], []];
+    for (let turn = 0; turn < SELECTIONS; turn++) {
+      // A stride that shares no factor with 5 meets every kind of trouble.
+      const [row, column] = [rows[(turn * 23) % rows.length], columns[(turn * 7) % columns.length]];
+      const askAll = (...queries: string[]): Promise<unknown> =>
+        Promise.all(queries.map((query) => ask(server.url, query, { row, column })));
+      reasons.push(await milliseconds(() => askAll("explanation", "evidence")));
+      fixes.push(await milliseconds(() => askAll("fixes")));
+    }
+    return [figure("Selecting a cell on the largest cluster: reasons", reasons, 100), figure("Its fixes", fixes, 300)];
+  } finally {
+    await server.stop();
+  }
+}
