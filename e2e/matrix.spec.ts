@@ -14,12 +14,12 @@ const heading = (page: Page) => explanation(page).getByRole("heading", { level: 
 test("the first screen says what is wrong, and one click copies a fix", async ({ page }) => {
   await open(page);
   const summary = page.getByRole("region", { name: "Summary" });
-  await expect(summary.getByRole("heading")).toHaveText(/^\d+ workloads are waiting$/);
+  await expect(summary.getByRole("heading")).toHaveText(/^\d+ workloads waiting$/);
   for (const state of ["no node fits", "never created", "bound, not starting"])
     await expect(summary).toContainText(state);
   const first = page.getByRole("row", { selected: true });
   await expect(first).toHaveAttribute("aria-rowindex", "2");
-  await expect(first).toContainText("Who must act");
+  await expect(first).toContainText("must act");
   await expect(heading(page)).toContainText(await first.locator("p[title] strong").innerText());
   await expectAccessible(page);
 
@@ -34,7 +34,7 @@ test("cells tell their states apart in words", async ({ page }) => {
     /^Full now: memory\. 2 pods running here\. Meant for this pool$/i,
   );
   await expect(await matrixCell(page, "query-worker", "gpu")).toHaveAccessibleName(/^Never as written/);
-  await expect(await matrixCell(page, "nightly-export", "batch")).toHaveText("Scale-up");
+  await expect(await matrixCell(page, "nightly-export", "batch")).toHaveText("scale-up");
   await expect(page.getByRole("columnheader", { name: /^batch/ })).toHaveAccessibleName(/0 nodes.*can grow/);
 });
 
@@ -83,7 +83,7 @@ test("causes, states, namespaces and pools filter the rows", async ({ page }) =>
   await expect(page.getByRole("grid")).not.toContainText("No node fits");
   await page.getByRole("button", { name: "Clear", exact: true }).click();
 
-  await page.getByRole("button", { name: /^All \d+ causes/ }).click();
+  await page.getByRole("button", { name: /^\d+ causes/ }).click();
   await page
     .getByRole("list", { name: "Causes" })
     .getByRole("button", { name: /suggester/ })

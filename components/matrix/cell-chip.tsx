@@ -19,10 +19,10 @@ export function describeCell({ state, fit, total, reasons, running, meant }: Cel
 }
 
 function wordFor({ state, fit, total, reasons: [first] }: Cell): string {
-  if (state === "fits") return `Fits ${fit}/${total}`;
-  if (state === "scale-up") return "Scale-up";
-  if (state === "unknown") return "Unknown";
-  return first ?? (total === 0 ? "No nodes" : FIT_LOOKS[state].word);
+  if (state === "fits") return `fits ${fit}/${total}`;
+  if (state === "scale-up") return "scale-up";
+  if (state === "unknown") return "unknown";
+  return first ?? (total === 0 ? "no nodes" : FIT_LOOKS[state].word);
 }
 
 export function RunningMark({ pods }: { pods: number }): ReactNode {
@@ -39,8 +39,10 @@ export function CellChip({ cell, prefix }: { cell: Cell; prefix?: string }): Rea
     <span className={styles.chip} data-tone={tone} data-quiet={isQuiet || undefined} data-meant={meant || undefined}>
       <Icon name={icon} />
       {prefix && <strong>{prefix}</strong>}
-      <span className={styles.word}>{wordFor(cell)}</span>
-      {more > 0 && <small>+{more}</small>}
+      <span className={styles.words}>
+        <span>{wordFor(cell)}</span>
+        {more > 0 && !isQuiet && <small>+{more}</small>}
+      </span>
       {running > 0 && <RunningMark pods={running} />}
     </span>
   );

@@ -11,6 +11,7 @@ import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
+import { useChanges } from "@/components/whatif/use-changes";
 import type { RowFilter } from "@/lib/views/matrix/filter";
 import { VIEWS } from "@/lib/views/matrix/states";
 import styles from "./dashboard.module.css";
@@ -54,13 +55,15 @@ function Failure({ error }: { error: string }): ReactNode {
 export function Dashboard(): ReactNode {
   const url = useViewState();
   const status = useStatus();
+  // The outcome of a what-if takes the place of the summary, and needs the width.
+  const isSupposed = useChanges().length > 0;
   const filter = filterOf(url);
   const { shown, error, sortAgain } = useListing(filter);
   const { data: layout, error: layoutError } = useQuery("matrixLayout", { groupBy: url.group });
   const isWide = useMediaQuery("(min-width: 75rem)");
   const isPhone = useMediaQuery("(max-width: 47.99rem)");
   // With room for it, the worst row is explained before anyone asks.
-  const worst = isWide && shown && shown.filter.view !== "all" ? worstOf(shown) : undefined;
+  const worst = isWide && !isSupposed && shown && shown.filter.view !== "all" ? worstOf(shown) : undefined;
   const { selection, isOpen, select, close } = useSelection(worst);
 
   const problem = error ?? layoutError;
@@ -81,7 +84,7 @@ export function Dashboard(): ReactNode {
                 <Prose text={problem} />
               </Notice>
             )}
-            {listing.totals[shown.filter.view] > 0 && <Summary shown={shown} />}
+            {!isSupposed && listing.totals[shown.filter.view] > 0 && <Summary shown={shown} />}
             <Toolbar filter={filter} groupBy={url.group} listing={listing} layout={layout} />
           </div>
           {rows.ids.length > 0 ? body : <NothingListed shown={shown} layout={layout} onSelect={select} />}

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { geometryOf, offsetShowing, spanOf } from "./geometry";
 
-test("seven pools fit beside the panel on a 13-inch laptop", () => {
-  const { nameWidth, columnWidth } = geometryOf({ width: 846, height: 400, rem: 16 }, 7, true);
-  expect(nameWidth + 7 * columnWidth).toBeLessThanOrEqual(846);
+test("eight pools fit beside the panel on a 13-inch laptop", () => {
+  const { nameWidth, columnWidth } = geometryOf({ width: 846, height: 400, rem: 16 }, 8, true);
+  expect(nameWidth + 8 * columnWidth).toBeLessThanOrEqual(846);
 });
 
 test("many pools scroll instead of shrinking, and few do not stretch without end", () => {

@@ -15,7 +15,7 @@ export interface Span {
   end: number;
 }
 
-const REM = { head: 2.875, tallRow: 4.875, shortRow: 2.875, name: [14.5, 23], column: [5.25, 10] } as const;
+const REM = { head: 2.875, tallRow: 4.875, shortRow: 2.875, name: [13.5, 23], column: [4.75, 10] } as const;
 
 function clamp(value: number, [least, most]: readonly [number, number], rem: number): number {
   return Math.floor(Math.min(most * rem, Math.max(least * rem, value)));
@@ -28,7 +28,7 @@ export function geometryOf(
 ): Geometry {
   const { width, height, rem } = box;
   const gutter = rem / 2;
-  const nameWidth = clamp(Math.min(width * 0.28, width - gutter - columns * REM.column[0] * rem), REM.name, rem);
+  const nameWidth = clamp(Math.min(width * 0.25, width - gutter - columns * REM.column[0] * rem), REM.name, rem);
   return {
     width,
     height,

@@ -85,7 +85,7 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
         <RowIdentity {...props} compact={view === "all"} />
         {everywhere && (
           <span className={styles.everywhere} data-tone="bad">
-            <Icon name="ban" /> <strong>{everywhere}</strong> on every node alike
+            <Icon name="ban" /> The same on every node: {everywhere}
           </span>
         )}
         <div className={view === "all" ? "visually-hidden" : styles.sentence}>

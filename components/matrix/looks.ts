@@ -23,10 +23,10 @@ export const STATE_LOOKS: Record<RowState, Look> = {
 export const CURED: Look = { icon: "check-circle", tone: "good", word: "Cured" };
 
 export const ACTOR_WORDS: Record<Actor, string> = {
-  "workload-team": "Its own team",
-  "platform-team": "Platform team",
-  "other-team": "Another team",
-  nobody: "No one: wait",
+  "workload-team": "Its own team must act",
+  "platform-team": "Platform team must act",
+  "other-team": "Another team must act",
+  nobody: "Nobody need act",
 };
 
 export function counted(count: number, noun: string): string {

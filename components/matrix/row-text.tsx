@@ -42,11 +42,6 @@ export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode 
   const savedAt = useContext(SavedAt);
   const look = lookOf(props);
   const loaded = typeof row === "object" ? row : undefined;
-  const state = look && (
-    <span className={styles.state} data-tone={look.tone}>
-      {look.word}
-    </span>
-  );
 
   return (
     <div className={styles.identity}>
@@ -57,7 +52,7 @@ export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode 
         <strong>{name}</strong> {isNew && <Badge tone="accent">New</Badge>}
       </p>
       <p className={styles.facts}>
-        {compact && loaded?.actor && state}
+        {compact && loaded?.actor && <strong>{look?.word}</strong>}
         <span>{namespace}</span>
         {loaded && <span>{counted(loaded.pods, "pod")}</span>}
         {loaded?.since && !compact && <Age since={loaded.since} until={savedAt} />}
@@ -65,11 +60,9 @@ export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode 
       </p>
       {!compact && (
         <p className={styles.facts}>
-          {state}
           {loaded?.actor && !isCured(props) && (
-            <span title="Who must act">
-              <span className="visually-hidden">Who must act: </span>
-              {ACTOR_WORDS[loaded.actor]}
+            <span>
+              <Icon name="person" /> {ACTOR_WORDS[loaded.actor]}
             </span>
           )}
         </p>
@@ -78,7 +71,14 @@ export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode 
   );
 }
 
-export function RowSentence({ row }: RowProps): ReactNode {
-  if (!row) return <Skeleton lines={1} />;
-  return <p>{row === "gone" ? "It is no longer in the cluster." : <Prose text={row.summary} />}</p>;
+export function RowSentence(props: RowProps): ReactNode {
+  const { row } = props;
+  const look = lookOf(props);
+  if (!row || !look) return <Skeleton lines={1} />;
+  return (
+    <p className={styles.sentence}>
+      {look.tone !== "neutral" && <strong>{look.word}. </strong>}
+      <Prose text={row === "gone" ? "Deleted from the cluster." : row.summary} />
+    </p>
+  );
 }

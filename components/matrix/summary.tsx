@@ -15,9 +15,7 @@ const TOP_CAUSES = 3;
 
 function headline({ filter: { view }, listing: { totals } }: Shown): string {
   const workloads = counted(totals[view], "workload");
-  const is = totals[view] === 1 ? "is" : "are";
-  if (view === "all") return workloads;
-  return view === "pending" ? `${workloads} ${is} waiting` : `${workloads} ${is} misplaced`;
+  return view === "all" ? workloads : `${workloads} ${view === "pending" ? "waiting" : "misplaced"}`;
 }
 
 function CauseLine({
@@ -77,7 +75,7 @@ export function Summary({ shown }: { shown: Shown }): ReactNode {
         </div>
         {causes.length > TOP_CAUSES && (
           <Button variant="ghost" size="sm" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
-            {expanded ? `Top ${TOP_CAUSES} causes` : `All ${causes.length} causes`} <Icon name="chevron-down" />
+            {expanded ? "Fewer" : `${causes.length} causes`} <Icon name="chevron-down" />
           </Button>
         )}
       </div>

@@ -1,8 +1,8 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
 import { useCallback, useEffect, useState } from "react";
 import { useQuery } from "@/components/data/use-query";
+import { useChanges } from "@/components/whatif/use-changes";
 import type { RowFilter } from "@/lib/views/matrix/filter";
 import type { Listing } from "@/lib/views/matrix/listing";
 import { type HeldRows, holdRows, sortedRows } from "./held-rows";
@@ -27,7 +27,7 @@ function useTick(active: boolean, onTick: () => void): void {
 }
 
 export function useListing(filter: RowFilter): { shown?: Shown; error?: string; sortAgain: () => void } {
-  const question = JSON.stringify([filter, useSearchParams().getAll("whatif")]);
+  const question = JSON.stringify([filter, useChanges()]);
   const [pass, setPass] = useState(0);
   const { data, error, loading } = useQuery("matrixListing", { ...filter, pass });
   const [shown, setShown] = useState<Shown>();

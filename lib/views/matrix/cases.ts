@@ -1,6 +1,6 @@
 import type { Actor } from "@/lib/causes/actor";
 import type { Cause } from "@/lib/causes/cause";
-import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
+import { type Diagnosis, diagnose, failedDiagnosis } from "@/lib/causes/diagnose";
 import { mayBeMisplaced } from "@/lib/causes/misplaced";
 import { withJudgement } from "@/lib/engine/judge";
 import { groupBy } from "@/lib/k8s/collections";
@@ -24,6 +24,8 @@ export interface Case {
   actor: Actor;
   /** The pool that they were meant for. */
   pool?: string;
+  /** None of the workload's pods runs. */
+  isDown: boolean;
   /** The one that was judged, and that stands for the rest. */
   subject: Subject;
   subjects: Subject[];
@@ -71,22 +73,31 @@ function suspects(cluster: Cluster, { running, workload }: Entry): Subject[][] {
   return [...groupBy(pods, situation).values()].map((group) => group.map(toSubject));
 }
 
-function caseOf(cluster: Cluster, subjects: Subject[]): Case {
+/** One pod that podfit chokes on must not take the other rows with it. */
+function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis {
+  try {
+    return withJudgement(cluster, subject.pod, (judgement) => diagnose(subject, judgement));
+  } catch (error) {
+    return failedDiagnosis(subject, error);
+  }
+}
+
+function caseOf(cluster: Cluster, subjects: Subject[], isDown: boolean): Case {
   const subject = subjects[0] as Subject;
-  const diagnosis = withJudgement(cluster, subject.pod, (judgement) => diagnose(subject, judgement));
+  const diagnosis = diagnosisOf(cluster, subject);
   const { actor, pool } = diagnosis;
-  return { state: stateOf(diagnosis), cause: causeGroup(diagnosis), actor, pool, subject, subjects };
+  return { state: stateOf(diagnosis), cause: causeGroup(diagnosis), actor, pool, isDown, subject, subjects };
 }
 
 export function compareCases(a: Case, b: Case): number {
   const worse = ROW_STATES.indexOf(a.state) - ROW_STATES.indexOf(b.state);
   const needsSomeone = Number(b.actor !== "nobody") - Number(a.actor !== "nobody");
-  return worse || needsSomeone || b.subjects.length - a.subjects.length;
+  return worse || needsSomeone || Number(b.isDown) - Number(a.isDown) || b.subjects.length - a.subjects.length;
 }
 
 function findCases(cluster: Cluster, entry: Entry): Case[] {
   const cases = [...alike(entry.troubled), ...suspects(cluster, entry)]
-    .map((subjects) => caseOf(cluster, subjects))
+    .map((subjects) => caseOf(cluster, subjects, entry.running.length === 0))
     .filter(({ state }) => state !== "running");
   return [...groupBy(cases, ({ state, cause }) => `${state} ${cause.key}`).values()]
     .map((same) => ({ ...(same[0] as Case), subjects: same.flatMap(({ subjects }) => subjects) }))

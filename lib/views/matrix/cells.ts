@@ -1,4 +1,4 @@
-import type { Judgement } from "@/lib/engine/judge";
+import type { Finding, Judgement } from "@/lib/engine/judge";
 import { groupBy, sumBy, unique } from "@/lib/k8s/collections";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { poolFit } from "@/lib/report/pool-fit";
@@ -20,6 +20,16 @@ export interface Cell {
 /** By column id. */
 export type Cells = [string, Cell][];
 
+/** A DaemonSet pod's tie to its own node rules out most of a pool, and is never the news. */
+function weight({ reason, nodes }: Finding): number {
+  return reason.code === "requirement-unmet" && reason.requirement.source === "matchFields" ? 0 : nodes.length;
+}
+
+/** What rules out the most nodes comes first. */
+function labelsOf(findings: Finding[]): string[] {
+  return unique(findings.toSorted((a, b) => weight(b) - weight(a)).map(({ reason }) => reasonLabel(reason)));
+}
+
 export function judgeCells(judgement: Judgement, columns: Column[], running: Pod[], meantFor?: string): Cells {
   const byNode = groupBy(running, ({ spec }) => spec.nodeName);
   return columns.map(({ id, name, nodes, pool, growable }) => {
@@ -28,7 +38,7 @@ export function judgeCells(judgement: Judgement, columns: Column[], running: Pod
       state,
       fit,
       total,
-      reasons: state === "fits" ? [] : unique(findings.map(({ reason }) => reasonLabel(reason))),
+      reasons: state === "fits" ? [] : labelsOf(findings),
       running: byNode.size > 0 ? sumBy(nodes, (node) => byNode.get(node.name)?.length ?? 0) : 0,
       meant: Boolean(pool ?? growable) && name === meantFor,
     };
@@ -44,4 +54,9 @@ export function asDaemonCells(cells: Cells): Cells {
       ? { ...cell, state: "fits", fit: Math.min(cell.running, cell.total), reasons: [] }
       : cell,
   ]);
+}
+
+export function unknownCells(columns: Column[]): Cells {
+  const blank = { fit: 0, reasons: [], running: 0, meant: false };
+  return columns.map(({ id, nodes }) => [id, { ...blank, state: "unknown", total: nodes.length }]);
 }

@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/causes/actor";
-import { diagnose } from "@/lib/causes/diagnose";
+import { diagnose, failedDiagnosis } from "@/lib/causes/diagnose";
 import { type Judgement, judge, withJudgement } from "@/lib/engine/judge";
 import { isUnknown } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
@@ -9,9 +9,9 @@ import type { DaemonSet } from "@/lib/k8s/types/workload";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
 import { reasonLabel } from "@/lib/report/words/labels";
-import { summarise } from "@/lib/report/words/summary";
+import { summaryParts } from "@/lib/report/words/summary";
 import { type Case, casesOf } from "./cases";
-import { asDaemonCells, type Cells, judgeCells } from "./cells";
+import { asDaemonCells, type Cells, judgeCells, unknownCells } from "./cells";
 import type { Entry } from "./census";
 import type { Column } from "./columns";
 import { type CaseFilter, calmState, matchesCase } from "./filter";
@@ -59,16 +59,21 @@ function judgeRow(cluster: Cluster, entry: Entry, subject: Subject, lead: Case |
     const cells = judgeCells(judgement, columns, running, lead?.pool);
     const definite = judgement.everywhere.filter(({ reason }) => !isUnknown(reason));
     return {
-      summary: lead ? summarise(diagnose(subject, judgement)) : "",
+      summary: lead ? summaryParts(diagnose(subject, judgement)).cause : calmSummary(cluster, entry),
       everywhere: subject.state === "pending" ? unique(definite.map(({ reason }) => reasonLabel(reason))) : [],
       cells: workload?.kind === "DaemonSet" ? asDaemonCells(cells) : cells,
     };
   };
-  const judged =
-    workload?.kind === "DaemonSet" && !lead
-      ? describe(judge(cluster, untied(subject.pod, workload)))
-      : withJudgement(cluster, subject.pod, describe);
-  return lead ? judged : { ...judged, summary: calmSummary(cluster, entry) };
+  try {
+    if (workload?.kind === "DaemonSet" && !lead) return describe(judge(cluster, untied(subject.pod, workload)));
+    return withJudgement(cluster, subject.pod, describe);
+  } catch (error) {
+    return {
+      summary: summaryParts(failedDiagnosis(subject, error)).cause,
+      everywhere: [],
+      cells: unknownCells(columns),
+    };
+  }
 }
 
 function waitingSince({ subject, subjects }: Case): string | undefined {
