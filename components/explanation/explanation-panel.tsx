@@ -1,0 +1,81 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { WorkloadFixes } from "@/components/fixes/workload-fixes";
+import { useViewState } from "@/components/shell/use-view-state";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Section } from "@/components/ui/layout";
+import { Code } from "@/components/ui/prose";
+import type { Explanation } from "@/lib/views/explanation/explanation";
+import { AcrossCluster } from "./across-cluster";
+import { Answer } from "./answer";
+import { openRow } from "./cell";
+import { ColumnEvidence, VerdictBadge } from "./column-evidence";
+import { Heading } from "./heading";
+import styles from "./panel.module.css";
+import { ReasonList } from "./reason-list";
+
+interface ExplanationPanelProps {
+  row: string;
+  column?: string;
+}
+
+function Sections({
+  row,
+  groupBy,
+  explanation,
+}: {
+  row: string;
+  groupBy?: string;
+  explanation: Explanation;
+}): ReactNode {
+  const { state, isTroubled, everywhere, evidence, leadingPool } = explanation;
+  const cell = evidence && { row, column: evidence.verdict.id, groupBy };
+  return (
+    <div className={styles.panel}>
+      <Heading row={row} explanation={explanation} />
+      {/* Whoever picks another pool's cell asks about that pool, so the fix makes way. */}
+      {isTroubled && <WorkloadFixes row={row} brief={cell?.column !== leadingPool} />}
+      {everywhere.items.length > 0 && (
+        <Section title="Whatever the node">
+          <ReasonList reasons={everywhere} onOpen={openRow} />
+        </Section>
+      )}
+      {cell && (
+        <Section
+          key={cell.column}
+          title={
+            <>
+              {state === "not-created" ? "Once created, on" : "On"} {evidence.isPool && "pool "}
+              <Code>{evidence.verdict.name}</Code>
+            </>
+          }
+          aside={<VerdictBadge verdict={evidence.verdict} />}
+        >
+          <ColumnEvidence cell={cell} evidence={evidence} />
+        </Section>
+      )}
+      <AcrossCluster explanation={explanation} cell={cell} />
+    </div>
+  );
+}
+
+function RowExplanation({ row, column }: ExplanationPanelProps): ReactNode {
+  const { group: groupBy } = useViewState();
+  const gone = (
+    <EmptyState icon="void" title="Not in this cluster">
+      There is no <Code>{row}</Code> now. It may have been deleted, or the link may be for another cluster.
+    </EmptyState>
+  );
+  return (
+    <Answer to={useQuery("explanation", { row, column, groupBy })} label="Judging the pod" lines={6} gone={gone}>
+      {(explanation) => <Sections row={row} groupBy={groupBy} explanation={explanation} />}
+    </Answer>
+  );
+}
+
+/** The cause, the fix, then the evidence. The key keeps one workload's fix from ever showing under another's name. */
+export function ExplanationPanel({ row, column }: ExplanationPanelProps): ReactNode {
+  return <RowExplanation key={row} row={row} column={column} />;
+}

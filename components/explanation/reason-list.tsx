@@ -1,0 +1,96 @@
+import type { ReactNode } from "react";
+import { Disclosure } from "@/components/ui/disclosure";
+import { FIT_LOOKS } from "@/components/ui/fit-badge";
+import { Icon } from "@/components/ui/icon";
+import { Muted } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Prose } from "@/components/ui/prose";
+import { capitalise, count } from "@/lib/report/words/phrases";
+import type { Capped } from "@/lib/views/explanation/capped";
+import type { ReasonView } from "@/lib/views/explanation/reasons";
+import type { Sides } from "@/lib/views/explanation/sides";
+import { ReadMore } from "./read-more";
+import { ReasonEvidence } from "./reason-evidence";
+import styles from "./reason-list.module.css";
+
+interface ReasonListProps {
+  /** From `reasonViews`. */
+  reasons: Capped<ReasonView>;
+  /** How many nodes were looked at. Leave it out for reasons that hold whatever the node. */
+  total?: number;
+  /** Makes the names of other workloads buttons. */
+  onOpen?: (row: string) => void;
+}
+
+function SideBySide({ sides: { asks, has }, nodes }: { sides: Sides; nodes: number }): ReactNode {
+  return (
+    <dl className={styles.sides}>
+      <dt>The pod asks</dt>
+      <dd>
+        <Prose text={asks} />
+      </dd>
+      <dt>{nodes === 1 ? "The node has" : "The nodes have"}</dt>
+      <dd>
+        <Prose text={has} />
+      </dd>
+    </dl>
+  );
+}
+
+function share(nodes: number, total: number): string {
+  if (nodes < total) return `${nodes} of ${count(total, "node")}`;
+  return total === 1 ? "" : `all ${total} nodes`;
+}
+
+function Reason({ reason, total, onOpen }: { reason: ReasonView } & Omit<ReasonListProps, "reasons">): ReactNode {
+  const { label, obstacle, nodes, sides, sentence, caveat, meaning } = reason;
+  const { icon, tone } = FIT_LOOKS[obstacle];
+  return (
+    <li className={styles.reason}>
+      <p className={styles.label} data-tone={tone}>
+        <Icon name={icon} />
+        <strong>{/^[cgt]pu$/.test(label) ? label.toUpperCase() : capitalise(label)}</strong>{" "}
+        {total !== undefined && <Muted>{share(nodes, total)}</Muted>}
+      </p>
+      {sides ? (
+        <SideBySide sides={sides} nodes={nodes} />
+      ) : (
+        <p>
+          <Prose text={sentence} />
+        </p>
+      )}
+      {caveat && (
+        <Notice tone="warn">
+          <Prose text={caveat} />
+        </Notice>
+      )}
+      <ReasonEvidence reason={reason} onOpen={onOpen} />
+      <div className={styles.meaning}>
+        <Disclosure summary="What this means">
+          <p>
+            <Prose text={meaning.text} />
+          </p>
+          <ReadMore topic={meaning} />
+        </Disclosure>
+      </div>
+    </li>
+  );
+}
+
+/** Reasons against a group of nodes, each with both sides' values, its picture and its meaning. */
+export function ReasonList({ reasons: { items, more }, ...rest }: ReasonListProps): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <ul className={styles.list}>
+      {items.map((reason, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a reason's figures change while it stays the same reason
+        <Reason key={`${index} ${reason.label}`} reason={reason} {...rest} />
+      ))}
+      {more > 0 && (
+        <li>
+          <Muted>and {count(more, "rarer reason")}</Muted>
+        </li>
+      )}
+    </ul>
+  );
+}

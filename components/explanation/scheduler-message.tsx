@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Prose } from "@/components/ui/prose";
+import type { SelfCheck } from "@/lib/report/self-check";
+import { TOPICS } from "@/lib/report/words/topics";
+import { Fold } from "./fold";
+import { ReadMore } from "./read-more";
+
+/** The scheduler's own message and, where it differs, the one that podfit would expect. */
+export function SchedulerMessage({ check: { agrees, text, scheduler, rebuilt } }: { check: SelfCheck }): ReactNode {
+  const gist = (
+    <Badge tone={agrees ? "good" : "warn"} icon={agrees ? "check" : "warning"}>
+      {agrees ? "Agrees with the scheduler" : "Differs from the scheduler"}
+    </Badge>
+  );
+  return (
+    <Fold title="The scheduler's message" gist={gist} startsOpen={!agrees}>
+      <CodeBlock title="What the scheduler said" code={scheduler} />
+      {rebuilt && rebuilt !== scheduler && <CodeBlock title="What podfit expects it to say now" code={rebuilt} />}
+      <p>
+        {rebuilt && "podfit rebuilds this message from its own verdicts, to check itself. "}
+        <Prose text={text} />
+      </p>
+      <ReadMore topic={TOPICS.scheduler} />
+    </Fold>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Prose } from "@/components/ui/prose";
+import { Skeleton } from "@/components/ui/skeleton";
+import type { Fix } from "@/lib/fixes/fix";
+import styles from "./fix.module.css";
+import { formsOf } from "./forms";
+
+/** Copying from here skips the details, so the line itself must say when there is a catch. */
+function catchOf({ verified, format, weakens, alsoNeeds, basis }: Fix): string | undefined {
+  if (format === "none") return undefined;
+  if (!verified) return "not verified";
+  if (basis === "guess") return "field guessed";
+  if (weakens.length > 0) return "has a cost";
+  return alsoNeeds.length > 0 ? "needs more" : undefined;
+}
+
+export function FixLine({ fix }: { fix: Fix }): ReactNode {
+  const [form] = formsOf(fix);
+  const snag = catchOf(fix);
+  return (
+    <div className={styles.line}>
+      <span title={[fix.title, ...fix.weakens, ...fix.alsoNeeds].join("\n")}>
+        <Prose text={fix.title} />
+      </span>
+      {snag && <small>{snag}</small>}
+      {form && (
+        <CopyButton
+          text={form.text}
+          label={form.label === "Request" ? "Copy request" : "Copy fix"}
+          what={fix.title}
+          size="sm"
+        />
+      )}
+    </div>
+  );
+}
+
+/** A row's best fix on one line, for the first screen. */
+export function FirstFix({ row }: { row: string }): ReactNode {
+  const { data, loading } = useQuery("fixes", { row });
+  if (loading) return <Skeleton lines={1} />;
+  const fix = data?.fixes[0];
+  return fix && <FixLine fix={fix} />;
+}

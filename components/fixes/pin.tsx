@@ -1,0 +1,46 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { Answer } from "@/components/explanation/answer";
+import { Inline, Muted } from "@/components/ui/layout";
+import { Segmented } from "@/components/ui/segmented";
+import { FixList } from "./fix-list";
+
+const STRENGTHS = [
+  { value: "required", label: "Required" },
+  { value: "preferred", label: "Preferred" },
+] as const;
+
+type Strength = (typeof STRENGTHS)[number]["value"];
+
+const PROMISES: Record<Strength, string> = {
+  required: "Only here. Pods wait if it is full.",
+  preferred: "Here if there is room, else elsewhere.",
+};
+
+interface PinProps {
+  row: string;
+  pool: string;
+}
+
+function PinFixes(params: PinProps & { strength: Strength }): ReactNode {
+  return (
+    <Answer to={useQuery("pinFixes", params)} label="Checking the pin" lines={5}>
+      {(fixes) => <FixList fixes={fixes} />}
+    </Answer>
+  );
+}
+
+export function Pin({ row, pool }: PinProps): ReactNode {
+  const [strength, setStrength] = useState<Strength>("required");
+  return (
+    <>
+      <Inline>
+        <Segmented label="How firmly" options={STRENGTHS} value={strength} onChange={setStrength} />
+        <Muted>{PROMISES[strength]}</Muted>
+      </Inline>
+      <PinFixes key={strength} row={row} pool={pool} strength={strength} />
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useQuery } from "@/components/data/use-query";
+import { Answer } from "@/components/explanation/answer";
+import { VerdictBadge } from "@/components/explanation/column-evidence";
+import { Ledger, WorkloadName } from "@/components/explanation/ledger";
+import { changeView } from "@/components/shell/use-view-state";
+import { Button } from "@/components/ui/button";
+import { Muted } from "@/components/ui/layout";
+import { count } from "@/lib/report/words/phrases";
+import type { Guest } from "@/lib/views/explanation/guests";
+
+interface GuestsProps {
+  column: string;
+  groupBy?: string;
+  from: number;
+}
+
+function GuestLines({ guests, column }: { guests: Guest[]; column: string }): ReactNode {
+  const lines = guests.map((guest) => ({
+    id: guest.row,
+    what: <WorkloadName workload={guest} onOpen={(row) => changeView({ row, column })} />,
+    figure: <VerdictBadge verdict={guest.verdict} />,
+  }));
+  return <Ledger lines={lines} />;
+}
+
+/** Workloads that could run in a column and do not. Each page brings the next when asked. */
+export function Guests(page: GuestsProps): ReactNode {
+  const [goesOn, setGoesOn] = useState(false);
+  return (
+    <Answer to={useQuery("poolGuests", page)} label="Judging other workloads">
+      {({ guests, rest }) => (
+        <div>
+          {guests.length > 0 && <GuestLines guests={guests} column={page.column} />}
+          {guests.length === 0 && !rest && <Muted>No other workload, as they are written.</Muted>}
+          {rest && goesOn && <Guests {...page} from={rest.from} />}
+          {rest && !goesOn && (
+            <Button size="sm" onClick={() => setGoesOn(true)}>
+              Judge more ({count(rest.count, "workload")} left)
+            </Button>
+          )}
+        </div>
+      )}
+    </Answer>
+  );
+}

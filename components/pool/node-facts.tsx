@@ -1,0 +1,83 @@
+import type { ReactNode } from "react";
+import { openRow } from "@/components/explanation/cell";
+import { Fold } from "@/components/explanation/fold";
+import { Holders, Ledger } from "@/components/explanation/ledger";
+import { RoomBars } from "@/components/explanation/pictures/room-bars";
+import { Muted } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Code, Prose } from "@/components/ui/prose";
+import type { TaintKind } from "@/lib/model/taint-kinds";
+import { count } from "@/lib/report/words/phrases";
+import type { NodesView } from "@/lib/views/explanation/pool";
+
+interface Props {
+  view: NodesView;
+}
+
+const FIRST_TENANTS = 8;
+
+const PURPOSES: Record<TaintKind, string> = {
+  symptom: "Unwell, starting or leaving",
+  system: "For cluster add-ons",
+  "control-plane": "Control plane",
+  spot: "May be taken away",
+  hardware: "Special hardware",
+  dedicated: "Reserved",
+};
+
+function onSome(bearing: number, nodes: number): string {
+  return bearing < nodes ? `, on ${bearing} of ${nodes}` : "";
+}
+
+export function Room({ view: { room, largestFree } }: Props): ReactNode {
+  if (!room) return <Notice tone="unknown">Not all pods could be read, so the free room is unknown.</Notice>;
+  return (
+    <>
+      <RoomBars label="Requested and free" bars={room} />
+      {largestFree && (
+        <p>
+          <Prose text={`The most that one node has free is ${largestFree}.`} />
+        </p>
+      )}
+    </>
+  );
+}
+
+export function Taints({ view: { taints, nodes } }: Props): ReactNode {
+  if (taints.items.length === 0) return <Muted>No taint keeps pods out.</Muted>;
+  const lines = taints.items.map((taint) => ({
+    id: taint.text,
+    what: <Code>{taint.text}</Code>,
+    figure: PURPOSES[taint.kind] + onSome(taint.nodes, nodes),
+  }));
+  return <Ledger lines={lines} more={taints.more} />;
+}
+
+export function Labels({ view: { labels, nodes } }: Props): ReactNode {
+  const lines = labels.items.map((label) => ({
+    id: label.key,
+    what: label.key,
+    figure: <Prose text={label.values + onSome(label.nodes, nodes)} />,
+  }));
+  return (
+    <Fold title="Labels" gist={lines.length + labels.more}>
+      <Ledger lines={lines} more={labels.more} />
+    </Fold>
+  );
+}
+
+export function Tenants({ view: { tenants, room } }: Props): ReactNode {
+  const { items, more } = tenants;
+  if (items.length === 0) return <Muted>{room ? "No pod runs here." : "None of the pods that were read."}</Muted>;
+  const rest = items.slice(FIRST_TENANTS);
+  return (
+    <div>
+      <Holders holders={{ items: items.slice(0, FIRST_TENANTS), more: 0 }} onOpen={openRow} />
+      {rest.length > 0 && (
+        <Fold title={count(rest.length + more, "more workload")}>
+          <Holders holders={{ items: rest, more }} onOpen={openRow} />
+        </Fold>
+      )}
+    </div>
+  );
+}

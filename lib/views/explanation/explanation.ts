@@ -1,0 +1,91 @@
+import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
+import { type Judgement, withJudgement } from "@/lib/engine/judge";
+import { maxBy } from "@/lib/k8s/collections";
+import { fullName } from "@/lib/k8s/kinds";
+import type { SubjectState } from "@/lib/model/subject";
+import { type SelfCheck, selfCheck } from "@/lib/report/self-check";
+import { describePreemption, type PreemptionReport } from "@/lib/report/words/preemption";
+import { summaryParts } from "@/lib/report/words/summary";
+import { type Column, columnsOf, findColumn } from "../matrix/columns";
+import type { Row } from "../matrix/rows";
+import type { QueryContext } from "../query";
+import { type Capped, capped } from "./capped";
+import { type Evidence, evidenceOf } from "./evidence";
+import { type FunnelView, funnelOf } from "./funnel";
+import { type ReasonView, reasonViews } from "./reasons";
+
+export interface Explanation {
+  kind: string;
+  namespace: string;
+  name: string;
+  state: SubjectState;
+  verdict: Judgement["verdict"];
+  /** The pod that was judged, as `namespace/name`, if it exists. */
+  pod?: string;
+  /** The pods that it stands for. */
+  pods: Capped<{ name: string; node?: string }>;
+  /** When the oldest of them was created, if they wait. */
+  since?: string;
+  cause: string;
+  action?: string;
+  /** Someone has to do something, so fixes are worth a search. */
+  isTroubled: boolean;
+  gates: string[];
+  /** What is wrong whatever the node. */
+  everywhere: Capped<ReasonView>;
+  /** For the column that was asked for or else the leading one. Absent when no node was read. */
+  evidence?: Evidence;
+  /** The pool that the pod was meant for, or runs on. */
+  leadingPool?: string;
+  columns: number;
+  funnel: FunnelView;
+  preemption?: PreemptionReport;
+  selfCheck: SelfCheck | undefined;
+}
+
+const MOST_PODS = 20;
+
+function leadingColumn(context: QueryContext, { pool, subject }: Diagnosis, judgement: Judgement): Column | undefined {
+  const { cluster } = context;
+  const node = cluster.node(subject.pod.spec.nodeName ?? "") ?? judgement.feasible[0];
+  const name = pool ?? (node && cluster.poolOf(node).name);
+  return (name && findColumn(context, name)) || maxBy(columnsOf(cluster), ({ nodes }) => nodes.length);
+}
+
+function podFacts({ subject, subjects }: Row): Pick<Explanation, "pod" | "pods" | "since"> {
+  if (subject.state === "not-created" || subject.state === "proposed") return { pods: { items: [], more: 0 } };
+  const births = subject.state === "running" ? [] : subjects.flatMap(({ pod }) => pod.metadata.creationTimestamp ?? []);
+  return {
+    pod: fullName(subject.pod),
+    pods: capped(subjects, MOST_PODS, ({ pod }) => ({ name: pod.metadata.name, node: pod.spec.nodeName })),
+    since: births.sort()[0],
+  };
+}
+
+export function explain(context: QueryContext, row: Row, column?: Column, groupBy?: string): Explanation {
+  const { kind, namespace, name, subject } = row;
+  return withJudgement(context.cluster, subject.pod, (judgement) => {
+    const diagnosis = diagnose(subject, judgement);
+    const leading = leadingColumn(context, diagnosis, judgement);
+    const isBlocked = subject.state === "pending" && judgement.verdict === "blocked";
+    const shown = column ?? leading;
+    return {
+      kind,
+      namespace,
+      name,
+      state: subject.state,
+      verdict: diagnosis.verdict,
+      ...podFacts(row),
+      ...summaryParts(diagnosis),
+      isTroubled: diagnosis.actor !== "nobody" || isBlocked,
+      gates: subject.pod.spec.schedulingGates?.map((gate) => gate.name) ?? [],
+      everywhere: reasonViews(judgement, judgement.everywhere),
+      evidence: shown && evidenceOf(judgement, shown),
+      leadingPool: leading?.id,
+      columns: columnsOf(context.cluster, groupBy).length,
+      funnel: funnelOf(judgement),
+      preemption: isBlocked ? describePreemption(judgement) : undefined,
+      selfCheck: selfCheck(subject, judgement),
+    };
+  });
+}

@@ -1,0 +1,44 @@
+import { findFixes } from "@/lib/fixes/find";
+import type { Fix } from "@/lib/fixes/fix";
+import type { Cluster } from "@/lib/model/cluster";
+import type { Subject } from "@/lib/model/subject";
+import { type OwnerLink, ownerChain } from "@/lib/owners/chain";
+import { type TicketContext, ticket } from "@/lib/report/markdown";
+import { reportEntry } from "@/lib/report/report";
+import type { QueryContext } from "../query";
+import type { ChainLink } from "./chain-link";
+
+/** The first screen and the panel ask for the same fixes. */
+export function fixesOf(cluster: Cluster, subject: Subject): Fix[] {
+  const { namespace, name } = subject.pod.metadata;
+  return cluster.memo(`fixes ${subject.state} ${namespace}/${name}`, () => findFixes(cluster, subject));
+}
+
+export function ticketFor({ cluster, sourceName, now }: QueryContext, subject: Subject, facts: TicketContext): string {
+  const entry = { ...reportEntry(cluster, subject, {}), fixes: fixesOf(cluster, subject) };
+  return ticket(entry, { ...facts, cluster: sourceName, asOf: `${now.toISOString().slice(0, 16)}Z` });
+}
+
+const KIND_NAMES: Record<string, string> = {
+  Helm: "Helm release",
+  AKSExtension: "AKS extension",
+  EKSAddon: "EKS add-on",
+  Addon: "Managed add-on",
+};
+
+function noteOn({ role, unread, undoes }: OwnerLink): string | undefined {
+  if (unread) return "It could not be read, so there may be more owners above it.";
+  return role === "controller" ? undefined : undoes;
+}
+
+/** From the outermost manager down to the pod, each with what it does to an edit below it. */
+export function ownerLinks(cluster: Cluster, subject: Subject): ChainLink[] {
+  return ownerChain(cluster, subject)
+    .map((link) => ({
+      kind: KIND_NAMES[link.kind] ?? link.kind,
+      name: link.name,
+      note: noteOn(link) ?? (link.editHere ? link.undoes : undefined),
+      mark: link.editHere ? "Edit here" : undefined,
+    }))
+    .reverse();
+}
