@@ -1,14 +1,16 @@
 import { sameValue } from "@/lib/edits/tree";
 import type { Placement } from "@/lib/edits/writing";
 import { judge } from "@/lib/engine/judge";
+import type { Reason } from "@/lib/engine/reasons";
 import { sumBy } from "@/lib/k8s/collections";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { COST } from "./costs";
 import type { Editable } from "./editable";
 import { obstaclesIn } from "./obstacles";
 import { editsFor } from "./remedies/all";
 import { satisfyAdmission } from "./remedies/refusals";
-import type { Edit } from "./remedy";
+import type { Edit, Obstacle } from "./remedy";
 import { type Halt, isVerified, type Outcome, tryPlacement } from "./trial";
 
 export interface Candidate {
@@ -22,6 +24,12 @@ export interface Candidate {
 /** A candidate with which the rollout finishes. */
 export interface Solution extends Candidate {
   outcome: Outcome;
+}
+
+/** A candidate after which `pod` lacks nothing but room on its pool. */
+export interface Cramped extends Candidate {
+  pool: string;
+  pod: Pod;
 }
 
 export interface Quest {
@@ -56,18 +64,33 @@ function extended(candidate: Candidate, edit: Edit, editable: Editable): Candida
   return candidateOf([...candidate.edits.filter((other) => other !== earlier), step], editable);
 }
 
-function nextEdits({ standstill, refusals }: Halt, candidate: Candidate, quest: Quest): Edit[] {
-  if (refusals.length > 0) return satisfyAdmission(refusals, standstill);
-  const judgement = judge(standstill.cluster, standstill.pod);
+function wantsOnlyRoom({ reasons }: Obstacle): boolean {
+  const isRoom = (reason: Reason): boolean =>
+    reason.code === "too-many-pods" || (reason.code === "insufficient" && !reason.tooSmall);
+  return reasons.length > 0 && reasons.every(isRoom);
+}
+
+function waysOn(
+  { standstill, refusals }: Halt,
+  candidate: Candidate,
+  quest: Quest,
+): { edits: Edit[]; cramped?: Cramped } {
+  if (refusals.length > 0) return { edits: satisfyAdmission(refusals, standstill) };
+  const { cluster, pod } = standstill;
+  const judgement = judge(cluster, pod);
   const onlyCorrected = candidate.edits.every(({ cost }) => cost <= COST.correct);
   const only = quest.pool ?? candidate.pool;
-  return standstill.cluster.pools.flatMap((pool) => {
-    if (only !== undefined && pool.name !== only) return [];
-    const intended = pool.name === quest.intended;
-    const surcharge = intended || only !== undefined ? 0 : AWAY_FROM_INTENDED;
-    const edits = obstaclesIn({ ...standstill, judgement, pool, intended, onlyCorrected }).flatMap(editsFor);
-    return edits.map((edit) => ({ ...edit, cost: edit.cost + surcharge }));
-  });
+  const obstacles = cluster.pools
+    .filter(({ name }) => (only ?? name) === name)
+    .flatMap((pool) =>
+      obstaclesIn({ ...standstill, judgement, pool, intended: pool.name === quest.intended, onlyCorrected }),
+    );
+  const isHome = ({ intended }: Obstacle): boolean => intended || only !== undefined;
+  const edits = obstacles.flatMap((obstacle) =>
+    editsFor(obstacle).map((edit) => (isHome(obstacle) ? edit : { ...edit, cost: edit.cost + AWAY_FROM_INTENDED })),
+  );
+  const full = obstacles.find((obstacle) => isHome(obstacle) && wantsOnlyRoom(obstacle));
+  return { edits, cramped: full && { ...candidate, pool: full.pool.name, pod } };
 }
 
 /** A last resort, such as another team's pool, is not offered beside a fix that does without it. */
@@ -83,12 +106,13 @@ function includes(candidate: Candidate, { edits, outcome }: Solution): boolean {
  * Tries sets of edits, cheapest first. Each trial plays the rollout, and where that stops, the remedies for what
  * stopped it give the next sets to try.
  */
-export function explore(cluster: Cluster, quest: Quest): Solution[] {
+export function explore(cluster: Cluster, quest: Quest): { solutions: Solution[]; cramped?: Cramped } {
   const { editable } = quest;
   const queue = quest.openings.map((edits) => candidateOf(edits, editable));
   const tried = new Set<string>();
   const solutions: Solution[] = [];
   let best = quest.toBeat ?? Number.POSITIVE_INFINITY;
+  let cramped: Cramped | undefined;
   let effort = 0;
   const wanted = quest.firstOnly ? 1 : MOST_SOLUTIONS;
   while (solutions.filter(({ outcome }) => !outcome.orderDependent).length < wanted) {
@@ -100,7 +124,7 @@ export function explore(cluster: Cluster, quest: Quest): Solution[] {
     tried.add(key);
 
     const trial = tryPlacement(cluster, editable, candidate.after, quest.pool, (halt) =>
-      candidate.edits.length < MOST_EDITS ? nextEdits(halt, candidate, quest) : [],
+      waysOn(halt, candidate, quest),
     );
     effort += Math.max(EFFORT.leastPerTrial, trial.effort);
     if (trial.outcome) {
@@ -108,8 +132,10 @@ export function explore(cluster: Cluster, quest: Quest): Solution[] {
       solutions.push({ ...candidate, cost: candidate.cost + doubt, outcome: trial.outcome });
       best = Math.min(best, candidate.cost + doubt);
     }
-    const useful = trial.halted?.filter(({ after }) => !sameValue(after, candidate.after)) ?? [];
+    cramped ??= trial.halted?.cramped;
+    if (candidate.edits.length === MOST_EDITS) continue;
+    const useful = trial.halted?.edits.filter(({ after }) => !sameValue(after, candidate.after)) ?? [];
     queue.push(...useful.map((edit) => extended(candidate, edit, editable)));
   }
-  return solutions.sort((a, b) => a.cost - b.cost);
+  return { solutions: solutions.sort((a, b) => a.cost - b.cost), cramped };
 }

@@ -4,6 +4,8 @@ import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
 import type { Ranked } from "./advice/adviser";
 import { adviceFor } from "./advice/all";
+import { editAndGrow } from "./advice/edit-and-grow";
+import { COST } from "./costs";
 import { ceilingAbove, explore } from "./explore";
 import type { Fix } from "./fix";
 import { pinFixes } from "./pin";
@@ -32,17 +34,18 @@ function qualified(fix: Fix, plan: Plan): Fix {
 
 function rankedFixes(cluster: Cluster, plan: Plan, followOthers: boolean): Ranked[] {
   const { editable, causes, intended } = plan;
-  const pool = cluster.pools.find(({ name }) => name === (plan.pool ?? intended));
+  const pool = cluster.pools.find(({ name }) => name === intended);
   // Two workloads may wait for each other, so another's fix is followed one step only.
   const firstFixFor = (other: Subject): Fix[] =>
     followOthers ? (rankedFixes(cluster, planFor(cluster, other), false)[0]?.fixes ?? []) : [];
-  const advice = adviceFor(causes, { cluster, editable, pool, firstFixFor }, plan.pool);
+  const consultation = { cluster, editable, pool, firstFixFor };
+  const advice = adviceFor(causes, consultation, plan.pool);
   const toBeat = plan.pool === undefined ? Math.min(...advice.map(({ cost }) => cost)) : undefined;
-  const edits = explore(cluster, { ...plan, toBeat }).map((solution) => ({
-    cost: solution.cost,
-    fixes: present(cluster, editable, solution),
-  }));
-  const all = [...edits, ...advice].filter(({ fixes }) => fixes.length > 0).sort((a, b) => a.cost - b.cost);
+  const { solutions, cramped } = explore(cluster, { ...plan, toBeat });
+  const edits = solutions.map((solution) => ({ cost: solution.cost, fixes: present(cluster, editable, solution) }));
+  const isBettered = cramped && solutions.some(({ cost }) => cost < cramped.cost + COST.mendOther);
+  const both = cramped && !isBettered ? editAndGrow(cramped, consultation) : [];
+  const all = [...edits, ...advice, ...both].filter(({ fixes }) => fixes.length > 0).sort((a, b) => a.cost - b.cost);
   return all
     .filter(({ cost }) => plan.pool !== undefined || cost < ceilingAbove(all[0]?.cost ?? 0))
     .slice(0, MOST_WAYS);

@@ -47,7 +47,9 @@ function unfitting(cluster: Cluster, editable: Editable, edit: Edit, pool: Pool)
 
 function requiredPins(cluster: Cluster, editable: Editable, pool: Pool): Fix[] {
   const edit = pinEdit(cluster, editable, pool, "required");
-  const [best] = explore(cluster, {
+  const {
+    solutions: [best],
+  } = explore(cluster, {
     editable,
     openings: [[edit]],
     pool: pool.name,
@@ -56,7 +58,7 @@ function requiredPins(cluster: Cluster, editable: Editable, pool: Pool): Fix[] {
   });
   const fixes = best ? present(cluster, editable, best) : [];
   // Nobody who asks for a pin expects smaller requests or evictions with it, so those come after the plain one.
-  const isPlain = best !== undefined && best.edits.every(({ cost }) => cost < COST.shrinkToRoom);
+  const isPlain = best?.edits.every(({ cost }) => cost < COST.shrinkToRoom);
   const ordered = isPlain
     ? fixes
     : [...unfitting(cluster, editable, edit, pool), ...fixes.filter(({ format }) => format !== "none")];

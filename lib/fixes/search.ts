@@ -19,7 +19,7 @@ export interface FoundChange extends Change {
 export function searchChanges(cluster: Cluster, subject: Subject): FoundChange[] {
   const plan = planFor(cluster, subject);
   return explore(cluster, plan)
-    .filter(({ edits }) => edits.length > 0)
+    .solutions.filter(({ edits }) => edits.length > 0)
     .map(({ edits, after, outcome }) => ({
       before: plan.editable.before,
       after,

@@ -1,23 +1,18 @@
 import type { Cause } from "@/lib/causes/cause";
-import { judge } from "@/lib/engine/judge";
-import { freshNode } from "@/lib/growth/fresh-node";
+import { shellSteps } from "@/lib/edits/shell";
 import { growablePools } from "@/lib/growth/growable-pools";
 import { zoneOf } from "@/lib/growth/likeness";
-import { type NodePlan, plansOf } from "@/lib/growth/node-plans";
-import { groupBy, maxBy, unique } from "@/lib/k8s/collections";
+import { unique } from "@/lib/k8s/collections";
 import { unbound } from "@/lib/k8s/pods";
-import { amountOf } from "@/lib/k8s/quantity";
-import { selectsNode } from "@/lib/k8s/selectors";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Pool } from "@/lib/model/pools/pool";
 import { COST } from "../costs";
+import { type Fix, unverifiedFix } from "../fix";
 import { counted } from "../phrases";
-import { tryPlacement } from "../trial";
 import { kubectl } from "../writing/kubectl";
-import { type Adviser, advise, askPlatform, type Consultation } from "./adviser";
+import { type Adviser, askPlatform, type Consultation } from "./adviser";
 import { CLOUD_NOTE, cloudOf } from "./clouds";
-
-const MOST_ROUNDS = 5;
+import { type Need, nodesNeeded } from "./node-count";
 
 function whyMoreNodes(cause: Cause): string | undefined {
   switch (cause.code) {
@@ -53,55 +48,6 @@ function zonesNamed(cause: Cause): string[] {
   );
 }
 
-function addNodes(cluster: Cluster, plans: NodePlan[], count: number): string[] {
-  return Array.from({ length: count }, (_, index) => {
-    const name = `new-node-${index + 1}`;
-    for (const object of freshNode(cluster, plans[index % plans.length] as NodePlan, name).objects) cluster.put(object);
-    return name;
-  });
-}
-
-/** For each zone, the largest kind of node that the pod selects, and which of those would take it. */
-function usefulPlans(
-  { cluster, editable }: Consultation,
-  pool: Pool,
-  zones: string[],
-): { all: NodePlan[]; useful: NodePlan[] } {
-  const pod = unbound(editable.subject.pod);
-  const plans = [undefined, ...zones].flatMap((zone) => plansOf(cluster, pool, zone));
-  const appeal = ({ labels, machine }: NodePlan): number =>
-    selectsNode(pod.spec, { labels }) ? amountOf("cpu", machine.allocatable.cpu) : -1;
-  const all = [...groupBy(plans, ({ labels }) => zoneOf(labels)).values()].flatMap(
-    (alike) => maxBy(alike, appeal) ?? [],
-  );
-  const useful = all.filter((plan) =>
-    cluster.suppose(() => {
-      const node = cluster.node(addNodes(cluster, [plan], 1)[0] as string);
-      return node !== undefined && judge(cluster, pod).outcome(node) !== "fail";
-    }),
-  );
-  return { all, useful };
-}
-
-/** The fewest such nodes with which every replica has a place. */
-function nodesNeeded({ cluster, editable }: Consultation, plans: NodePlan[]): number | undefined {
-  const missingWith = (count: number): number =>
-    cluster.suppose(() => {
-      addNodes(cluster, plans, count);
-      return (
-        tryPlacement(cluster, editable, editable.before, undefined, ({ standstill }) => standstill.missing).halted ?? 0
-      );
-    });
-  const atFirst = missingWith(0);
-  for (let count = 1, round = 0; round < MOST_ROUNDS; round++) {
-    const missing = missingWith(count);
-    if (missing === 0) return count;
-    if (missing >= atFirst) return undefined;
-    count = Math.max(count + 1, Math.floor((count * atFirst) / (atFirst - missing)));
-  }
-  return undefined;
-}
-
 function growCommand(cluster: Cluster, pool: Pool, count: number, zone: string | undefined): string | undefined {
   const cloud = cloudOf(pool);
   const size = pool.nodes.length + count;
@@ -112,39 +58,37 @@ function growCommand(cluster: Cluster, pool: Pool, count: number, zone: string |
   return scalable && !elsewhere ? kubectl("scale", group.source, `--replicas=${size}`) : undefined;
 }
 
-/** More nodes like the pool's own, but only where a trial shows that they would help. */
-export const moreNodes: Adviser = (cause, consultation) => {
-  const { cluster, editable, pool } = consultation;
-  const why = whyMoreNodes(cause);
-  if (!why || !pool || editable.target.kind === "DaemonSet") return [];
-  const { all, useful } = usefulPlans(consultation, pool, zonesNamed(cause));
-  const count = useful.length > 0 ? nodesNeeded(consultation, useful) : undefined;
-  if (!count) return [];
-  const zones =
-    useful.length < all.length ? unique(useful.slice(0, count).flatMap(({ labels }) => zoneOf(labels) ?? [])) : [];
-  const wish = `${counted(count, "node")} to pool ${pool.name}${zones.length > 0 ? ` in ${zones.join(" and ")}` : ""}`;
-  const commands = (zones.length > 0 ? zones : [undefined]).flatMap(
-    (zone) => growCommand(cluster, pool, Math.ceil(count / Math.max(1, zones.length)), zone) ?? [],
+const TRIAL_NOTE = "In a trial with nodes like the pool's own, every replica found a place.";
+
+export function addNodesFix(consultation: Consultation, need: Need, why: string): Fix | undefined {
+  const needed = nodesNeeded(consultation, need);
+  if (!needed) return undefined;
+  const { count, zones } = needed;
+  const { name } = need.pool;
+  const wish = `${counted(count, "node")} to pool ${name}${zones.length > 0 ? ` in ${zones.join(" and ")}` : ""}`;
+  const places = zones.length > 0 ? zones : [undefined];
+  const commands = places.flatMap(
+    (zone) => growCommand(consultation.cluster, need.pool, Math.ceil(count / places.length), zone) ?? [],
   );
-  const command = unique(commands).join(" &&\n");
-  const renamed = /create-nodegroup|nodepool add/.test(command);
-  return [
-    advise(cause.code === "label-nowhere" ? COST.reshapePool : COST.addNodes, {
-      title: `Add ${wish}`,
-      target: { kind: "NodePool", name: pool.name },
-      command,
-      pool: pool.name,
-      poolsAfter: [pool.name],
-      notes: [
-        "In a trial with nodes like the pool's own, every replica found a place.",
-        ...(command ? [CLOUD_NOTE] : []),
-      ],
-      alsoNeeds: renamed
-        ? [
-            `This provider needs a pool for each zone. A pod that selects ${pool.name} by name must select the new pool too.`,
-          ]
-        : [],
-      ...askPlatform(consultation, `add ${wish}`, why),
-    }),
-  ];
+  const command = shellSteps(unique(commands));
+  const renaming = `This provider needs a pool for each zone. A pod that selects ${name} by name must select the new pool too.`;
+  return unverifiedFix({
+    title: `Add ${wish}`,
+    target: { kind: "NodePool", name },
+    command,
+    pool: name,
+    poolsAfter: [name],
+    notes: command ? [TRIAL_NOTE, CLOUD_NOTE] : [TRIAL_NOTE],
+    alsoNeeds: /create-nodegroup|nodepool add/.test(command) ? [renaming] : [],
+    ...askPlatform(consultation, `add ${wish}`, why),
+  });
+}
+
+export const moreNodes: Adviser = (cause, consultation) => {
+  const { editable, pool } = consultation;
+  const why = whyMoreNodes(cause);
+  if (!why || !pool) return [];
+  const need = { pool, pod: unbound(editable.subject.pod), placement: editable.before, zones: zonesNamed(cause) };
+  const fix = addNodesFix(consultation, need, why);
+  return fix ? [{ cost: cause.code === "label-nowhere" ? COST.reshapePool : COST.addNodes, fixes: [fix] }] : [];
 };

@@ -22,7 +22,7 @@ export interface Ranked {
 export interface Consultation {
   cluster: Cluster;
   editable: Editable;
-  /** The pool that was asked about, or else the one that the pod was meant for. */
+  /** The pool that the pod was meant for, which the causes speak of. */
   pool?: Pool;
   /** The best fix for another workload, which this one waits for. */
   firstFixFor(subject: Subject): Fix[];

@@ -25,7 +25,8 @@ export function adviceFor(causes: Cause[], consultation: Consultation, asked: st
   const { cluster, editable } = consultation;
   // Nobody adds nodes by hand to a pool that adds its own.
   const grows = causes.some((cause) => "growth" in cause && cause.pool.name === consultation.pool?.name);
-  const advice = [...ADVISERS, ...(grows ? [] : [moreNodes])].flatMap((adviser) =>
+  const isElsewhere = asked !== undefined && asked !== consultation.pool?.name;
+  const advice = [...ADVISERS, ...(grows || isElsewhere ? [] : [moreNodes])].flatMap((adviser) =>
     firstAdvice(adviser, causes, consultation),
   );
   const emptyPools = growablePools(cluster).filter(

@@ -56,11 +56,11 @@ export const tolerateTaints: Remedy = (reason, obstacle) => {
   const tolerant = tolerating(spec, taints);
   const keepsSelectors = selected || editable.target.kind === "DaemonSet";
   const after = keepsSelectors ? tolerant : confinedTo(cluster, tolerant, pool);
-  const tolerate = `olerate ${listed(taints.map(formatTaint))}`;
+  const named = listed(taints.map(formatTaint));
   return [
     {
       id: `tolerate ${pool.name}`,
-      title: after === tolerant ? `T${tolerate}` : `Run on pool ${pool.name}: select it and t${tolerate}`,
+      title: after === tolerant ? `Tolerate ${named}` : `Run on pool ${pool.name} (tolerating ${named})`,
       cost: meant ? COST.complete + reluctance / 100 : COST.reservedPool + (obstacle.intended ? 0 : reluctance),
       after: withSpec(placement, after),
       pool: keepsSelectors ? undefined : pool.name,
