@@ -21,7 +21,7 @@ export function statusError(code: number, status: unknown, headers: IncomingHttp
   const told = headers["retry-after"] ?? String(recordOf(details).retryAfterSeconds);
   const wait = /^\d+$/.test(told) ? Number(told) * 1000 : Date.parse(told) - Date.now();
   const said = typeof message === "string" ? message.slice(0, 300) : "";
-  return new ApiError(code, said, Math.min(wait > 0 ? wait : 0, LONGEST_RETRY_AFTER));
+  return new ApiError(code, said, Math.min(Math.max(wait || 0, 0), LONGEST_RETRY_AFTER));
 }
 
 export function statusOf(error: unknown): number | undefined {

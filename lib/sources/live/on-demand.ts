@@ -31,6 +31,7 @@ export interface OnDemandOptions {
 export class OnDemand {
   private readonly asked = new Map<string, { at: number; done: Promise<void> }>();
   private readonly discovered = new Map<string, { at: number; answer: Promise<unknown> }>();
+  private readonly refused = new Set<KindKey>();
   private readonly watched = new Set<string>();
 
   constructor(
@@ -107,6 +108,7 @@ export class OnDemand {
     try {
       const raw = recordOf(await api.json(`${pathOf(collection)}/${encodeURIComponent(name)}`));
       holdings.put({ ...raw, apiVersion, kind });
+      this.closeGap(kindKey(collection));
       return true;
     } catch (error) {
       if (statusOf(error) === 404) holdings.remove({ metadata: { namespace, name } });
@@ -143,13 +145,20 @@ export class OnDemand {
     } catch (error) {
       return this.noteGap(RELEASE_DIGEST, "secrets", error);
     }
+    this.closeGap(RELEASE_DIGEST);
     const [digest] = releases.digests((fault) => store.faults.set(`${RELEASE_DIGEST} ${namespace}/${name}`, fault));
     if (digest) store.cluster.put(digest);
     else store.cluster.remove({ kind: RELEASE_DIGEST, namespace, name });
   }
 
+  private closeGap(kind: KindKey): void {
+    if (this.refused.delete(kind)) this.connection.store.cover(kind, "all");
+  }
+
   /** The detail names the resource as a role would, such as `awxs.awx.ansible.com`. */
   private noteGap(kind: KindKey, resource: string, error: unknown): void {
-    if (statusOf(error) === 403) this.connection.store.cover(kind, { cause: "forbidden", detail: resource });
+    if (statusOf(error) !== 403) return;
+    this.refused.add(kind);
+    this.connection.store.cover(kind, { cause: "forbidden", detail: resource });
   }
 }
