@@ -7,7 +7,7 @@ import { counted } from "./looks";
 
 /** All that a cell shows, in words. */
 export function describeCell({ state, fit, total, reasons, running, meant }: Cell): string {
-  const { word } = FIT_LOOKS[state];
+  const word = state === "never" && total + reasons.length === 0 ? "No nodes" : FIT_LOOKS[state].word;
   const why = reasons.length > 0 ? `${word}: ${reasons.join(", ")}` : word;
   return [
     state === "fits" ? `Fits ${fit} of ${counted(total, "node")}` : why,
@@ -22,7 +22,7 @@ function wordFor({ state, fit, total, reasons: [first] }: Cell): string {
   if (state === "fits") return `fits ${fit}/${total}`;
   if (state === "scale-up") return "scale-up";
   if (state === "unknown") return "unknown";
-  return first ?? (total === 0 ? "no nodes" : FIT_LOOKS[state].word);
+  return first ?? (total === 0 ? "empty" : FIT_LOOKS[state].word);
 }
 
 export function RunningMark({ pods }: { pods: number }): ReactNode {

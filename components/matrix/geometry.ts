@@ -15,7 +15,7 @@ export interface Span {
   end: number;
 }
 
-const REM = { head: 2.875, tallRow: 4.875, shortRow: 2.875, name: [13.5, 23], column: [4.75, 10] } as const;
+const REM = { head: 2.875, tallRow: 4.875, shortRow: 3.125, name: [13.5, 23], column: [4.75, 10] } as const;
 
 function clamp(value: number, [least, most]: readonly [number, number], rem: number): number {
   return Math.floor(Math.min(most * rem, Math.max(least * rem, value)));

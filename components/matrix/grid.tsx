@@ -103,7 +103,7 @@ export function Grid({
   } as CSSProperties;
 
   return (
-    <>
+    <div className={styles.frame} data-tour="grid">
       {fetched.error && (
         <Notice tone="bad" role="alert">
           {fetched.error}
@@ -119,7 +119,6 @@ export function Grid({
         tabIndex={0}
         className={styles.grid}
         data-tall={tall}
-        data-tour="grid"
         style={sizes}
         onKeyDown={onKeyDown}
         onClick={onClick}
@@ -151,6 +150,6 @@ export function Grid({
           })}
         </div>
       </div>
-    </>
+    </div>
   );
 }

@@ -51,6 +51,7 @@ export function Summary({ shown }: { shown: Shown }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const { filter, listing } = shown;
   const causes = filter.view === "all" ? [] : listing.causes;
+  const states = listing.states.length > 1 || filter.state ? listing.states : [];
   const isShown = ({ key }: CauseTally, index: number): boolean =>
     expanded || index < TOP_CAUSES || key === filter.cause;
 
@@ -59,7 +60,7 @@ export function Summary({ shown }: { shown: Shown }): ReactNode {
       <div className={styles.top}>
         <h2 aria-live="polite">{headline(shown)}</h2>
         <div className={styles.states}>
-          {listing.states.map(({ state, workloads }) => (
+          {states.map(({ state, workloads }) => (
             <button
               key={state}
               type="button"

@@ -26,6 +26,8 @@ export interface Case {
   pool?: string;
   /** None of the workload's pods runs. */
   isDown: boolean;
+  /** They are on their pool, and only might leave it. */
+  isMereRisk: boolean;
   /** The one that was judged, and that stands for the rest. */
   subject: Subject;
   subjects: Subject[];
@@ -85,21 +87,35 @@ function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis {
 function caseOf(cluster: Cluster, subjects: Subject[], isDown: boolean): Case {
   const subject = subjects[0] as Subject;
   const diagnosis = diagnosisOf(cluster, subject);
-  const { actor, pool } = diagnosis;
-  return { state: stateOf(diagnosis), cause: causeGroup(diagnosis), actor, pool, isDown, subject, subjects };
+  const { actor, pool, cause } = diagnosis;
+  const isMereRisk = cause.code === "misplaced" && cause.misplacement.code === "could-run-elsewhere";
+  return {
+    state: stateOf(diagnosis),
+    cause: causeGroup(diagnosis),
+    actor,
+    pool,
+    isDown,
+    isMereRisk,
+    subject,
+    subjects,
+  };
 }
 
 export function compareCases(a: Case, b: Case): number {
   const worse = ROW_STATES.indexOf(a.state) - ROW_STATES.indexOf(b.state);
   const needsSomeone = Number(b.actor !== "nobody") - Number(a.actor !== "nobody");
-  return worse || needsSomeone || Number(b.isDown) - Number(a.isDown) || b.subjects.length - a.subjects.length;
+  const graver = Number(b.isDown) - Number(a.isDown) || Number(a.isMereRisk) - Number(b.isMereRisk);
+  return worse || needsSomeone || graver || b.subjects.length - a.subjects.length;
 }
 
 function findCases(cluster: Cluster, entry: Entry): Case[] {
   const cases = [...alike(entry.troubled), ...suspects(cluster, entry)]
     .map((subjects) => caseOf(cluster, subjects, entry.running.length === 0))
     .filter(({ state }) => state !== "running");
-  return [...groupBy(cases, ({ state, cause }) => `${state} ${cause.key}`).values()]
+  // Once a replica has strayed, that the others might is no further news.
+  const hasStrayed = cases.some(({ state, isMereRisk }) => state === "misplaced" && !isMereRisk);
+  const telling = cases.filter(({ isMereRisk }) => !(hasStrayed && isMereRisk));
+  return [...groupBy(telling, ({ state, cause }) => `${state} ${cause.key}`).values()]
     .map((same) => ({ ...(same[0] as Case), subjects: same.flatMap(({ subjects }) => subjects) }))
     .sort(compareCases);
 }

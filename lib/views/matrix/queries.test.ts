@@ -39,6 +39,7 @@ describe("the listing", () => {
 
   test("has a misplaced workload in its own view, and not among the Pending", () => {
     expect(ask(demo, "matrixListing", { view: "misplaced" }).ids).toContain("Deployment/payments/ledger");
+    expect(rowOf(demo, "Deployment/payments/ledger")).toMatchObject({ pods: 2, causes: [] });
     expect(ask(demo, "matrixListing").ids).not.toContain("Deployment/payments/ledger");
   });
 
