@@ -3,9 +3,10 @@
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { Badge } from "@/components/ui/badge";
-import { Muted, Section, Stack } from "@/components/ui/layout";
+import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
+import { Skeleton } from "@/components/ui/skeleton";
 import { Table } from "@/components/ui/table";
 import type { HeadroomView } from "@/lib/views/whatif/headroom";
 import { Meter } from "./meter";
@@ -43,24 +44,23 @@ function Rooms({ pools }: Pick<HeadroomView, "pools">): ReactNode {
   );
 }
 
-/** How many more replicas fit, and what runs out first. Nothing for a DaemonSet's pod. */
+/** How many more replicas fit, and what runs out first. */
 export function Headroom({ pod }: { pod: string }): ReactNode {
   const { data, error, loading } = useQuery("headroom", { pod });
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (!data || loading) return null;
+  if (loading) return <Skeleton label="Loading headroom" />;
+  if (!data) return <Muted>It belongs to one node, so it has no further replicas.</Muted>;
   const open = data.pools.filter(({ replicas, isUnsure, canGrow }) => replicas > 0 || isUnsure || canGrow);
   const closed = data.pools
     .filter((pool) => !open.includes(pool))
     .map(({ name, limit }) => (limit ? `${name} (${limit})` : name));
   return (
-    <Section title="Headroom">
-      <Stack gap={2}>
-        <p>
-          <Prose text={data.summary} />
-        </p>
-        {open.length > 0 && <Rooms pools={open} />}
-        <Muted>{[...(closed.length > 0 ? [`None in ${closed.join(", ")}.`] : []), ...data.notes].join(" ")}</Muted>
-      </Stack>
-    </Section>
+    <Stack gap={2}>
+      <p>
+        <Prose text={data.summary} />
+      </p>
+      {open.length > 0 && <Rooms pools={open} />}
+      <Muted>{[...(closed.length > 0 ? [`None in ${closed.join(", ")}.`] : []), ...data.notes].join(" ")}</Muted>
+    </Stack>
   );
 }

@@ -2,9 +2,10 @@
 
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
-import { Muted, Section, Stack } from "@/components/ui/layout";
+import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
+import { Skeleton } from "@/components/ui/skeleton";
 import { Table } from "@/components/ui/table";
 import type { PoolPreference } from "@/lib/views/whatif/preferences";
 import { Meter } from "./meter";
@@ -45,23 +46,22 @@ function Scores({ pools }: { pools: PoolPreference[] }): ReactNode {
   );
 }
 
-/** Which preferences favour which pool. Nothing for a pod that fits nowhere. */
+/** Which preferences favour which pool. */
 export function Preferences({ pod }: { pod: string }): ReactNode {
   const { data, error, loading } = useQuery("preferences", { pod });
   if (error) return <Notice tone="bad">{error}</Notice>;
-  if (!data || loading) return null;
+  if (loading) return <Skeleton label="Loading preferences" />;
+  if (!data) return <Muted>It fits no node now, so no preference comes into play.</Muted>;
   return (
-    <Section title="Why this node?">
-      <Stack gap={2}>
-        <p>
-          <Prose text={data.summary} />
-        </p>
-        <Scores pools={data.pools} />
-        <Muted>
-          A likelihood if it were scheduled now, not a prediction. The scheduler scores only a sample of nodes, prefers
-          those that have the image, and breaks ties at random.
-        </Muted>
-      </Stack>
-    </Section>
+    <Stack gap={2}>
+      <p>
+        <Prose text={data.summary} />
+      </p>
+      <Scores pools={data.pools} />
+      <Muted>
+        A likelihood if it were scheduled now, not a prediction. The scheduler scores only a sample of nodes, prefers
+        those that have the image, and breaks ties at random.
+      </Muted>
+    </Stack>
   );
 }

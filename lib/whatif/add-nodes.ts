@@ -73,7 +73,7 @@ export function addNodes(cluster: Cluster, effects: Effects, change: ChangeOf<"a
   const type = plan.labels[INSTANCE_TYPE_LABEL];
   const basis = plan.machine.assured ? ", going by the pool's description" : "";
   effects.notes.add(
-    `A new node of \`${change.target}\` ${type ? `is a \`${type}\` and ` : ""}has ${size} for pods${basis}. Its DaemonSet pods come first.`,
+    `A new node of \`${change.target}\` ${type ? `is of type \`${type}\` and ` : ""}has ${size} for pods${basis}. Its DaemonSet pods come first.`,
   );
   noteLimits(effects, pool.growable, node.object, change.count);
 }

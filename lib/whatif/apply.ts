@@ -74,6 +74,15 @@ function otherFates(cluster: Cluster, effects: Effects): string[] | undefined {
   return OTHER_ORDERS.map((order) => cluster.suppose(() => fateOf(placeTogether(cluster, copy(), order))));
 }
 
+/** Without a second try, order is taken to matter wherever some pods got a node and others like them did not. */
+function isContested(moves: Move[], uncured: Move[]): boolean {
+  const placed = moves.filter(({ node }) => node);
+  return (
+    placed.length > 0 &&
+    (placed.length < moves.length || (uncured.length > 0 && placed.some(({ role }) => role === "pending")))
+  );
+}
+
 /**
  * Makes the changes, and then places together every pod that needs a node. Call it inside `suppose`.
  * Only with `weighOrder` is `orderDependent` worked out, since that means placing them all again.
@@ -86,8 +95,10 @@ export function applyChanges(cluster: Cluster, changes: readonly Change[], { wei
   reconcileDaemonSets(cluster, effects);
 
   const others = weighOrder ? otherFates(cluster, effects) : [];
-  const moves = placeTogether(cluster, effects).filter(isNews);
-  const isContested = new Set(moves.map(({ verdict }) => verdict)).size > 1;
-  const orderDependent = others ? others.some((fate) => fate !== fateOf(moves)) : isContested;
-  return { formerNodes: effects.formerNodes, dropped: effects.dropped, notes: effects.notes, moves, orderDependent };
+  const all = placeTogether(cluster, effects);
+  const moves = all.filter(isNews);
+  const uncured = all.filter((move) => move.role === "pending" && !isNews(move));
+  const orderDependent = others ? others.some((fate) => fate !== fateOf(moves)) : isContested(moves, uncured);
+  const { formerNodes, dropped, notes } = effects;
+  return { formerNodes, dropped, notes, moves, uncured, orderDependent };
 }

@@ -23,7 +23,10 @@ export function drop(cluster: Cluster, { seekers, dropped }: Effects, pod: Pod):
 
 export function evict(cluster: Cluster, effects: Effects, pod: Pod, eviction: Eviction): void {
   // A DaemonSet does not come back to a node whose taint has evicted it.
-  if (isDaemonPod(pod) && eviction.why !== "preempted") return drop(cluster, effects, pod);
+  if (isDaemonPod(pod) && eviction.why !== "preempted") {
+    drop(cluster, effects, pod);
+    return;
+  }
   deletePod(cluster, pod);
   if (isTerminating(pod)) return;
   const replacement = replacementOf(cluster, pod);

@@ -43,6 +43,8 @@ export interface Effects {
 export interface Outcome extends Omit<Effects, "seekers"> {
   /** Displaced and added pods, and the Pending pods that are cured. */
   moves: Move[];
+  /** The Pending pods that stay so. */
+  uncured: Move[];
   /** The same pods, placed in another order, may fare otherwise. */
   orderDependent: boolean;
 }

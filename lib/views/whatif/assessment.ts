@@ -6,16 +6,18 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { workloadOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
-import { code, count } from "@/lib/report/words/phrases";
+import { code, codes, count } from "@/lib/report/words/phrases";
 import { summarise } from "@/lib/report/words/summary";
 import { provideClaims } from "@/lib/simulate/lifecycle";
 import { applyChanges } from "@/lib/whatif/apply";
 import { type Holdup, holdups } from "@/lib/whatif/budgets";
-import type { Change } from "@/lib/whatif/changes";
+import type { Change, ChangeKind } from "@/lib/whatif/changes";
 import type { Move, Outcome } from "@/lib/whatif/outcome";
 import { usesDefaultScheduler } from "@/lib/whatif/placement";
 import { strandedPods } from "@/lib/whatif/stranded";
 import { headline, ORDER_NOTE } from "./words";
+
+const OPENING: ChangeKind[] = ["add-nodes", "uncordon", "untaint", "label"];
 
 export interface Stranded {
   pods: Pod[];
@@ -51,7 +53,8 @@ export function whyUnplaced(cluster: Cluster, move: Move): string {
   return causeOf(subjectOfMove(cluster, move), judge(cluster, pod));
 }
 
-function caveats(cluster: Cluster, { moves, dropped, orderDependent }: Outcome): string[] {
+function caveats(cluster: Cluster, { moves, uncured, dropped, orderDependent }: Outcome): string[] {
+  const unjudged = uncured.filter(({ verdict }) => verdict === "unknown").length;
   const isDraining = moves.some(({ left }) => left?.why === "drain" || left?.why === "pool-removed");
   const notes = [
     orderDependent && ORDER_NOTE,
@@ -59,8 +62,8 @@ function caveats(cluster: Cluster, { moves, dropped, orderDependent }: Outcome):
     isDraining &&
       cluster.gap("PodDisruptionBudget") &&
       "Disruption budgets could not be read, so one may hold the drain up.",
-    dropped.length > 0 &&
-      `${count(dropped.length, "pod")}, such as ${code(fullName(dropped[0] as Pod))}, would stop and not be replaced.`,
+    unjudged > 0 && `${count(unjudged, "Pending pod")} cannot be judged, and may or may not find a node.`,
+    dropped.length > 0 && `No longer wanted, so stopped and not replaced: ${codes(dropped.map(fullName), "and", 3)}.`,
   ];
   return notes.flatMap((note) => note || []);
 }
@@ -102,6 +105,7 @@ export function withAssessment<Result>(
         stranded: stranded.flatMap(({ pods, verdict }) => (verdict === "blocked" ? pods : [])).length,
         stalling: held.filter(({ effect }) => effect !== "slows").length,
         isPartial: cluster.gap("Pod") !== undefined,
+        hopedForCure: outcome.uncured.length > 0 && changes.some(({ kind }) => OPENING.includes(kind)),
       }),
       orderDependent: outcome.orderDependent,
       moves,

@@ -6,7 +6,7 @@ import type { Cluster } from "@/lib/model/cluster";
 import { workloadOf } from "@/lib/model/ownership";
 import { formatRowId, type RowName, rowNameOf } from "@/lib/views/matrix/row-id";
 import type { Move } from "@/lib/whatif/outcome";
-import { type Assessment, poolNamer, whyUnplaced } from "./assessment";
+import { type Assessment, poolNamer, type Stranded, whyUnplaced } from "./assessment";
 import { describeHoldup, landing, origin } from "./words";
 
 /** Worst first. */
@@ -80,17 +80,23 @@ function moveDrafts(cluster: Cluster, moves: Move[]): Draft[] {
   });
 }
 
+function strandedDrafts(cluster: Cluster, stranded: Stranded[]): Draft[] {
+  const alike = groupBy(stranded, ({ pods, verdict }) => `${verdict} ${named(cluster, pods[0] as Pod).row}`);
+  return [...alike.values()].map((group) => {
+    const { pods, verdict, summary } = group[0] as Stranded;
+    return {
+      ...named(cluster, pods[0] as Pod),
+      section: "stranded",
+      pods: sumBy(group, (each) => each.pods.length),
+      tell: () => (verdict === "unknown" ? `Perhaps. ${summary}` : summary),
+    };
+  });
+}
+
 function drafts(cluster: Cluster, { moves, stranded, holdups }: Assessment): Draft[] {
   return [
     ...moveDrafts(cluster, moves),
-    ...stranded.map(
-      ({ pods, summary }): Draft => ({
-        ...named(cluster, pods[0] as Pod),
-        section: "stranded",
-        pods: pods.length,
-        tell: () => summary,
-      }),
-    ),
+    ...strandedDrafts(cluster, stranded),
     ...holdups.map(
       (holdup): Draft => ({
         name: holdup.budget,

@@ -35,7 +35,7 @@ export function landing(moves: readonly Move[], poolOf: (node: string) => string
   const where = `${nodeList(nodes)} in ${nodeList(nodes.map(poolOf))}`;
   return moves[0]?.isBare
     ? `${origin(moves)}. No controller recreates it; if someone does, it fits on ${where}.`
-    : `${origin(moves)}, and would likely go to ${where}.`;
+    : `${origin(moves)}; would likely go to ${where}.`;
 }
 
 export function describeHoldup({ effect, evicted, lost, allowed }: Holdup): string {
@@ -64,9 +64,11 @@ export interface Tallies {
   stalling: number;
   /** Not every pod was read, so more may be displaced. */
   isPartial: boolean;
+  /** Some pods are Pending, and a change opens nodes. */
+  hopedForCure: boolean;
 }
 
-export function headline({ moves, stranded, stalling, isPartial }: Tallies): string {
+export function headline({ moves, stranded, stalling, isPartial, hopedForCure }: Tallies): string {
   const [displaced = [], added = [], cured = []] = ["displaced", "added", "pending"].map((role) =>
     moves.filter((move) => move.role === role),
   );
@@ -77,7 +79,7 @@ export function headline({ moves, stranded, stalling, isPartial }: Tallies): str
   const sentences = [
     displaced.length > 0 ? `${are(displaced, "pod")} displaced: ${tally(displaced, allFit(displaced))}` : nobody,
     added.length > 0 && `${are(added, "pod")} added: ${tally(added, allFit(added))}`,
-    cured.length > 0 && `${are(cured, "Pending pod")} cured`,
+    cured.length > 0 ? `${are(cured, "Pending pod")} cured` : hopedForCure && "No Pending pod is cured",
     stranded > 0 && `${count(stranded, "pod")} could not come back after a restart`,
     stalling > 0 && `${count(stalling, "disruption budget")} would stall the drain`,
   ];
@@ -88,4 +90,4 @@ export function headline({ moves, stranded, stalling, isPartial }: Tallies): str
 }
 
 export const ORDER_NOTE =
-  "This depends on the order of placement: in another order, other pods find a node. The scheduler's order is not fixed.";
+  "This depends on the order of placement: which pods find a node, and how many, may differ in the real cluster.";
