@@ -1,12 +1,13 @@
 import type { Finding, Judgement } from "@/lib/engine/judge";
 import { isUnknown } from "@/lib/engine/reasons";
+import { claimNames } from "@/lib/k8s/claims";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import type { Pool } from "@/lib/model/pools/pool";
-import type { Cause, Closed, Scope } from "./cause";
+import type { Cause, Closed, Scope, VolumeTie } from "./cause";
 import { distinct, poolFindings } from "./survey";
-import { tieOf, withinReach } from "./volume-ties";
+import { isNodeKey, tieOf, withinReach } from "./volume-ties";
 
 /** What keeps a pod off the nodes that it was meant for, with the noise taken out. */
 export interface Blockage {
@@ -17,15 +18,15 @@ export interface Blockage {
   /** The pool's nodes that the pod's selectors and volumes leave, or all if they leave none. */
   nodes: readonly NodeState[];
   findings: Finding[];
-  /** The findings on volumes that ruled out the pool's other nodes. */
-  confinedBy: Finding[];
+  /** The volume that rules out other nodes, in this pool or another. */
+  tie?: VolumeTie;
 }
 
 /** Turns the findings that it understands into causes. */
 export type Detector = (blockage: Blockage) => Cause[];
 
-export function scopeOf({ pool, nodes: all }: Blockage, { nodes }: Pick<Scope, "nodes">): Scope {
-  return { pool: pool.name, nodes, of: all.length, narrowed: all.length < pool.nodes.length };
+export function scopeOf({ pool, nodes: all, tie }: Blockage, { nodes }: Pick<Scope, "nodes">): Scope {
+  return { pool: pool.name, nodes, of: all.length, narrowed: all.length < pool.nodes.length, tie };
 }
 
 /** Of findings that each hold for only some nodes, the fewest that account for all. None, if they cannot. */
@@ -55,6 +56,13 @@ function decisive(findings: readonly Finding[], total: number): Finding[] {
   return [...whole, ...(whole.length === 0 && kept.some(isSteering) ? kept.filter(isSteering) : kept)];
 }
 
+function confiningTie(judgement: Judgement): VolumeTie | undefined {
+  if (claimNames(judgement.pod).length === 0) return undefined;
+  const findings = judgement.cluster.pools.flatMap((pool) => poolFindings(judgement, pool));
+  const ties = findings.flatMap(({ reason }) => tieOf(reason) ?? []);
+  return ties.find(({ key }) => isNodeKey(key)) ?? ties[0];
+}
+
 export function blockageOf(judgement: Judgement, pool: Pool): Blockage {
   const { cluster, pod } = judgement;
   const findingsOn = (nodes: readonly NodeState[]): Finding[] =>
@@ -66,8 +74,8 @@ export function blockageOf(judgement: Judgement, pool: Pool): Blockage {
   const isConfined = reachable.length > 0 && reachable.length < selected.length;
   const nodes = isConfined ? reachable : selected;
   const findings = decisive(isConfined ? findingsOn(nodes) : onSelected, nodes.length);
-  const confinedBy = isConfined ? onSelected.filter(({ reason }) => tieOf(reason)) : [];
-  return { cluster, pod, judgement, pool, nodes, findings, confinedBy };
+  const tie = reachable.length > 0 ? confiningTie(judgement) : undefined;
+  return { cluster, pod, judgement, pool, nodes, findings, tie };
 }
 
 /** Why the pod cannot use the nodes that a rule steers it to, judged by those that it comes closest to. */

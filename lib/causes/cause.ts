@@ -30,6 +30,8 @@ export interface Scope {
   of: number;
   /** Those are fewer than the whole pool. */
   narrowed: boolean;
+  /** The volume that keeps the pod to these nodes, if one does. */
+  tie?: VolumeTie;
 }
 
 /** A workload, or a bare pod, and those of its pods that matter here. */
@@ -129,8 +131,14 @@ export type SelectionCause =
 export type RoomCause =
   /** `anywhere`: no node of any pool is large enough. `largerPools` are. */
   | ({ code: "too-big"; anywhere: boolean; largerPools: string[] } & Shortage)
-  /** `totalFree` adds up the scope: when it covers `asked`, the room is fragmented. `leaving` is held by terminating pods. */
-  | ({ code: "full"; totalFree: number; holders: (Holder & { amount: number })[]; leaving: Pod[] } & Shortage)
+  /** `totalFree` adds up the scope. `leaving` are terminating pods whose room would be enough. */
+  | ({
+      code: "full";
+      totalFree: number;
+      fragmented: boolean;
+      holders: (Holder & { amount: number })[];
+      leaving: Pod[];
+    } & Shortage)
   | { code: "pod-slots"; scope: Scope; pods: number; allocatable: number }
   /** `elsewhere` lists the pools that do advertise it. */
   | { code: "not-advertised"; scope: Scope; resource: string; asked: number; elsewhere: string[]; plugin?: Agent };
@@ -194,8 +202,8 @@ export type GrowthCause = {
 export type AutoscalerCause = { code: "autoscaler-event"; triggered: boolean; message: string };
 
 export type CreationCause =
-  /** `surge`: all replicas exist, and the refused pod is the extra one of a rolling update. */
-  | { code: "refused"; refusal: Refusal; surge: boolean }
+  /** `surge`: all replicas exist, and the refused pod is the extra one of a rollout. `meant`: a class of like name. */
+  | { code: "refused"; refusal: Refusal; surge: boolean; meant?: string }
   /** Pods are missing, and nothing says why. */
   | { code: "no-pods" }
   /** A refusal that only the controller's report shows. `name` is that of the account, webhook or policy. */

@@ -13,7 +13,7 @@ import { finished, running } from "./detectors/running";
 import { notStarting } from "./detectors/starting";
 import { schedulerSaid } from "./events";
 import { intendedPool } from "./intended-pool";
-import { nearMisses } from "./near-miss";
+
 import { distinct, poolFindings } from "./survey";
 
 export type Verdict = Judgement["verdict"];
@@ -79,11 +79,10 @@ function uncreated(subject: Subject, judgement: Judgement): Cause[] {
   const { cluster } = judgement;
   const refusals = notCreated(subject, judgement);
   if (refusals.length === 0 && subject.state === "proposed") return pending(subject, judgement);
-  const misses = nearMisses(judgement).filter((miss) => miss.type === "name" && miss.field.endsWith("ClassName"));
+
   const next = judgement.verdict === "blocked" ? blockers(judgement).filter((cause) => !comesWithPod(cause)) : [];
   const lasting = next.filter(isAboutPresentNodes);
-  if (refusals.length > 0)
-    return [...refusals, ...(misses.length > 0 ? [{ code: "near-miss" as const, misses }] : []), ...lasting];
+  if (refusals.length > 0) return [...refusals, ...lasting];
   const matchesNoNode = subject.workload?.kind === "DaemonSet" && desiredPods(cluster, subject.workload).length === 0;
   return matchesNoNode && lasting.length > 0 ? lasting : [{ code: "no-pods" }, ...lasting];
 }

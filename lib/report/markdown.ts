@@ -17,7 +17,7 @@ const FIT_WORDS: Record<FitState, string> = {
 const LONGEST_REPORT = 60_000;
 
 /** A sentence in which only the code spans are Markdown. The rest can form no link, tag, mention or emphasis. */
-function prose(sentence: string): string {
+export function prose(sentence: string): string {
   const parts = sentence.replace(/\s+/g, " ").split(/(`[^`]+`)/);
   const escapeText = (text: string): string =>
     text.replace(/[\\`*_[\]<>&~#$]/g, "\\$&").replace(/@|:(?=\/\/)|(?<=www)\./g, "$&&#8203;");
@@ -98,7 +98,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
   ].join("\n\n");
 }
 
-function headline(entries: ReportEntry[]): string {
+export function headline(entries: ReportEntry[]): string {
   if (entries.length === 0) return "nothing is waiting for a node";
   const byVerdict = groupBy(entries, ({ verdict }) => verdict);
   const words = { blocked: "blocked", unknown: "unknown", fits: "fit" } as const;

@@ -21,7 +21,7 @@ export interface PoolFit {
   growth?: Growth;
 }
 
-function isPassing(reason: Reason): boolean {
+export function isPassing(reason: Reason): boolean {
   switch (reason.code) {
     case "insufficient":
       return !reason.tooSmall;

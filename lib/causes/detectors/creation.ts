@@ -8,6 +8,7 @@ import type { Subject } from "@/lib/model/subject";
 import { admit } from "@/lib/simulate/admission";
 import type { Cause, CauseOf } from "../cause";
 import { latestEvent } from "../events";
+import { nearMisses } from "../near-miss";
 import { kubeletRejection } from "./running";
 
 const REFUSERS: [by: CauseOf<"create-failed">["by"], pattern: RegExp][] = [
@@ -56,8 +57,13 @@ function hasAllReplicas(cluster: Cluster, workload: Workload | undefined): boole
 }
 
 /** Why a workload's pods are refused: by podfit's own reckoning, by the controller's report, or by a kubelet. */
-export function notCreated({ state, pod, workload }: Subject, { cluster }: Judgement): Cause[] {
+export function notCreated({ state, pod, workload }: Subject, judgement: Judgement): Cause[] {
+  const { cluster } = judgement;
+  const meantBy = (name: string): string | undefined =>
+    nearMisses(judgement).flatMap((miss) => (miss.type === "name" && miss.written === name ? [miss.meant] : []))[0];
   const refused = admit(cluster, pod).refusals.map((refusal): Cause => {
+    if (refusal.code === "class-missing")
+      return { code: "refused", refusal, surge: false, meant: meantBy(refusal.name) };
     return { code: "refused", refusal, surge: refusal.code === "quota-exceeded" && hasAllReplicas(cluster, workload) };
   });
   if (state !== "not-created" || !workload) return refused;

@@ -18,7 +18,7 @@ const LOCAL: Cause["code"][] = [
 
 export function otherPools({ cluster, judgement, pool }: Blockage, causes: Cause[]): Cause[] {
   const isLocal = (cause: Cause): boolean =>
-    LOCAL.includes(cause.code) || (cause.code === "too-big" && !cause.anywhere);
+    LOCAL.includes(cause.code) || cause.code === "volume-confines" || (cause.code === "too-big" && !cause.anywhere);
   if (!causes.every(isLocal)) return [];
   const pools = cluster.pools.flatMap((other) => {
     if (other === pool || !isOpenTo(judgement, other)) return [];

@@ -13,6 +13,8 @@ import { requestParts } from "../request-parts";
 import { withCode } from "../survey";
 
 const LARGEST_HOLDERS = 8;
+/** With less than this share of a pool free, its scraps may add up to the request, but it is simply full. */
+const FRAGMENTED_SHARE = 0.15;
 
 function poolsOffering({ cluster, pool }: Blockage, resource: string, amount: number): string[] {
   const others = cluster.pools.filter((other) => other !== pool && largestIn(cluster, other, resource) >= amount);
@@ -51,7 +53,7 @@ function freeingUp(
 }
 
 function full({ cluster, pod }: Blockage, shortage: Shortage, leaving: Pod[]): CauseOf<"full"> {
-  const { resource, node, scope } = shortage;
+  const { resource, node, scope, asked, allocatable } = shortage;
   const occupants = [...node.pods].map((other) => ({ other, amount: requestedBy(cluster, [other], resource) }));
   const largest = occupants
     .filter(({ amount }) => amount > 0)
@@ -65,13 +67,9 @@ function full({ cluster, pod }: Blockage, shortage: Shortage, leaving: Pod[]): C
     .map((holder) => ({ ...holder, amount: requestedBy(cluster, holder.pods, resource) }))
     .sort((a, b) => b.amount - a.amount);
   const slot = cluster.slotOf(resource);
-  return {
-    code: "full",
-    ...shortage,
-    totalFree: sumBy(scope.nodes, (each) => Math.max(0, each.freeAt(slot))),
-    holders,
-    leaving,
-  };
+  const totalFree = sumBy(scope.nodes, (each) => Math.max(0, each.freeAt(slot)));
+  const enough = Math.max(asked, FRAGMENTED_SHARE * allocatable * scope.nodes.length);
+  return { code: "full", ...shortage, totalFree, fragmented: totalFree >= enough, holders, leaving };
 }
 
 function shortageOf(blockage: Blockage, resource: string, asked: number, nodes: readonly NodeState[]): Cause[] {

@@ -76,6 +76,8 @@ export function notStarting({ pod }: Subject, judgement: Judgement): [Cause, ...
   if (ofNode) return [ofNode];
   const nodeAtFault = NODE_TROUBLE.test(complaint.message ?? "");
   const cause: Cause = { code: "not-starting", node: name, ...complaint, nodeAtFault };
-  const misses = nearMisses(judgement).filter(asksTooLittle);
-  return misses.length > 0 ? [cause, { code: "near-miss", misses }] : [cause];
+  const misses = nearMisses(judgement).filter(
+    (miss) => miss.type === "unit" && miss.written.limit !== miss.meant.limit && asksTooLittle(miss),
+  );
+  return misses.length > 0 ? [{ code: "near-miss", misses }, cause] : [cause];
 }

@@ -32,8 +32,7 @@ function liesApart({ tie: a }: TiedFinding, { tie: b }: TiedFinding): boolean {
 
 /** Volumes that can be used only in one zone or on one node. */
 export const volumeReach: Detector = (blockage) => {
-  const [confining] = tiesIn(blockage.confinedBy);
-  if (confining) return [{ code: "volume-confines", ...confining.tie }];
+  if (blockage.tie) return [{ code: "volume-confines", ...blockage.tie }];
   const ties = tiesIn(blockage.findings);
   const [first] = ties;
   if (!first) return [];

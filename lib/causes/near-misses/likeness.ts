@@ -25,7 +25,7 @@ const withoutSeparators = (text: string): string => text.replace(/[-_./]/g, "");
 const wordsOf = (text: string): string[] => text.match(/[a-z]+|\d+/g) ?? [];
 
 /** Pairs that are one letter apart and mean different things. */
-const DISTINCT_WORDS = [/^[cgtx]pus?$/, /^(ssd|hdd)$/, /^(amd|arm)$/, /^(east|west)$/, /^x*large$/];
+const DISTINCT_WORDS = [/^[cgtx]pu$/, /^(ssd|hdd)$/, /^(amd|arm)$/, /^(east|west)$/, /^x*large$/];
 
 /** `zone-1a` and `zone-1b`, or `m5.large` and `m6.large`, are two of a series, not a name and its typo. */
 function areSiblings(a: string, b: string): boolean {

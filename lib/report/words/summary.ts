@@ -38,7 +38,7 @@ export const ACTOR_NAMES: Record<Actor, string> = {
 function opening({ subject: { state, workload }, cause }: Diagnosis): string {
   if (cause.code === "refused" || cause.code === "create-failed")
     return `its pods ${state === "proposed" ? "would be" : "are"} refused at creation: `;
-  if (state !== "not-created" || cause.code === "no-pods") return "";
+  if (state !== "not-created" || cause.code === "no-pods" || cause.code === "kubelet-rejected") return "";
   return `the ${workload?.kind} matches no node and so has no pods: `;
 }
 

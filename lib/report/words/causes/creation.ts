@@ -108,8 +108,9 @@ function createFailed({ by, name = "", message }: CauseOf<"create-failed">): Tel
 }
 
 export const creationTellers: Tellers<CreationCause> = {
-  refused: ({ refusal, surge }) => {
+  refused: ({ refusal, surge, meant }) => {
     const told = tellRefusal(refusal);
+    if (meant) return { ...told, says: `${told.says}, while ${code(meant)} does`, next: "correct the name" };
     const next = `set ${code("maxSurge: 0")} and ${code("maxUnavailable: 1")}, or ask the platform team for a larger quota`;
     return surge ? { ...told, says: `${told.says}, which leaves no room for the rollout's extra pod`, next } : told;
   },

@@ -1,4 +1,5 @@
-import type { CauseOf, RequestPart, RoomCause, Shortage } from "@/lib/causes/cause";
+import type { CauseOf, RequestPart, RoomCause, Scope, Shortage } from "@/lib/causes/cause";
+import { isNodeKey } from "@/lib/causes/volume-ties";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Subject } from "@/lib/model/subject";
 import {
@@ -58,6 +59,14 @@ function tooBig(cause: CauseOf<"too-big">, subject: Subject): Telling {
 const RAISE_PRIORITY =
   "give the DaemonSet a higher priority so that it can displace other pods, as more nodes would not help";
 
+function moreRoom({ pool, tie, narrowed }: Scope): string {
+  if (tie)
+    return isNodeKey(tie.key)
+      ? "move other pods off that node"
+      : `add a node to ${code(pool)} in ${codes(tie.values, "or")}`;
+  return `add a node to ${code(pool)}${narrowed ? " that its selector matches" : ""}`;
+}
+
 /** Who has the room on the node that comes closest. */
 function holding({ resource, holders: [largest], promisedTo }: CauseOf<"full">): string {
   if (promisedTo.length > 0)
@@ -67,7 +76,7 @@ function holding({ resource, holders: [largest], promisedTo }: CauseOf<"full">):
 }
 
 function full(cause: CauseOf<"full">, subject: Subject): Telling {
-  const { resource, asked, free, allocatable, totalFree, leaving, node, scope } = cause;
+  const { resource, free, allocatable, totalFree, fragmented, leaving, node, scope } = cause;
   const { name, plural } = place(scope);
   const room = `${free > 0 ? `only ${amount(resource, free)}` : "nothing"} free of ${amount(resource, allocatable)}`;
   const title = `Waiting for ${resourceName(resource)} in ${code(scope.pool)}`;
@@ -80,11 +89,11 @@ function full(cause: CauseOf<"full">, subject: Subject): Telling {
     return { says, next: RAISE_PRIORITY, title: `A DaemonSet's node has no ${resourceName(resource)} left` };
   }
   const where = plural ? `the emptiest of ${name.replace(/^all/, "the").replace(/^both/, "the 2")}` : name;
-  const isFragmented = plural && totalFree >= asked && cause.promisedTo.length === 0;
+
   const fragments = ` (the room is fragmented: together they have ${amount(resource, totalFree)} free)`;
   return {
-    says: `${request(cause)}, but ${where} has ${room}${isFragmented ? fragments : holding(cause)}`,
-    next: `add a node to ${code(scope.pool)}, unless requests can be lowered`,
+    says: `${request(cause)}, but ${where} has ${room}${fragmented && plural ? fragments : ""}${holding(cause)}`,
+    next: `${moreRoom(scope)}, unless requests can be lowered`,
     title,
   };
 }
@@ -111,9 +120,7 @@ export const roomTellers: Tellers<RoomCause> = {
     const { name, is, plural } = place(scope);
     return {
       says: `${name} ${is} at the limit of ${count(allocatable, "pod")}${plural ? " each" : ""}, whatever cpu and memory are free`,
-      next: isDaemonPod(subject)
-        ? RAISE_PRIORITY
-        : `add a node to ${code(scope.pool)} or raise its nodes' ${code("maxPods")}`,
+      next: isDaemonPod(subject) ? RAISE_PRIORITY : `${moreRoom(scope)}, or raise ${code("maxPods")}`,
       title: `Out of pod slots in ${code(scope.pool)}`,
     };
   },

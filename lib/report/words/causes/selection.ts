@@ -146,7 +146,7 @@ export const selectionTellers: Tellers<SelectionCause> = {
     const { name, is, plural } = place(scope);
     return {
       says: `${name} ${is} cordoned`,
-      next: `uncordon or replace ${plural ? "the nodes" : "the node"}`,
+      next: `uncordon ${plural ? "the nodes" : "the node"}, or finish the drain or upgrade`,
       title: `Nodes of ${code(scope.pool)} are cordoned`,
     };
   },

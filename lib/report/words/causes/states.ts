@@ -82,7 +82,7 @@ export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | Unkn
     title: `Node ${code(node)} is not ready`,
   }),
   "kubelet-rejected": ({ node, reason, message }) => ({
-    says: `the kubelet of node ${code(node)} rejected it with ${code(reason)}${message ? ` (${quote(message)})` : ""}`,
+    says: `the kubelet of node ${code(node)} rejected the pod with ${code(reason)}${message ? ` (${quote(message)})` : ""}`,
     next: `recreate the pod, without ${code("nodeName")} if it sets one, since that skips the scheduler's checks`,
     title: "Rejected by the kubelet",
   }),
