@@ -1,4 +1,3 @@
-import type { Cause } from "@/lib/causes/cause";
 import { isMirrorPod } from "@/lib/growth/daemons";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
@@ -19,16 +18,14 @@ export interface FixOptions {
 
 const MOST_WAYS = 4;
 
-/** What goes on blocking a pod that passes every filter, whatever its template says. */
-function beyondEdits(cause: Cause, { editable }: Plan): string[] {
-  if (cause.code === "create-failed") return ["the API server also refuses its pods"];
-  if (cause.code === "other-scheduler" && cause.alive) return [`scheduler ${cause.scheduler} has rules of its own`];
-  const injected = cause.code === "gated" && !editable.before.template.spec.schedulingGates?.length;
-  return injected ? ["new pods are gated too"] : [];
+/** What goes on blocking a pod whatever its template says. */
+function beyondEdits({ causes, editable }: Plan): string | undefined {
+  if (causes.some(({ code }) => code === "create-failed")) return "the API server also refuses its pods";
+  const isGated = causes.some(({ code }) => code === "gated");
+  return isGated && !editable.before.template.spec.schedulingGates?.length ? "new pods may be gated too" : undefined;
 }
 
-function qualified(fix: Fix, plan: Plan): Fix {
-  const [doubt] = plan.causes.flatMap((cause) => beyondEdits(cause, plan));
+function qualified(fix: Fix, doubt: string | undefined): Fix {
   return doubt && fix.verified ? { ...fix, verified: false, notes: [...fix.notes, `Not verified: ${doubt}.`] } : fix;
 }
 
@@ -63,5 +60,5 @@ export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptio
   const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
     index === 0 || fixes.length === 1 ? fixes : fixes.filter(({ format }) => format !== "none"),
   );
-  return ways.flat().map((fix) => qualified(fix, plan));
+  return ways.flat().map((fix) => qualified(fix, beyondEdits(plan)));
 }

@@ -1,7 +1,7 @@
 import type { Cause, CauseOf } from "@/lib/causes/cause";
 import { correct } from "@/lib/causes/near-misses/correct";
 import type { NearMiss } from "@/lib/causes/near-misses/kinds";
-import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
+import { DEFAULT_SCHEDULER, liveSchedulers } from "@/lib/causes/schedulers";
 import { sameValue } from "@/lib/edits/tree";
 import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
@@ -18,6 +18,13 @@ import { withSpec } from "./spec-edits";
 // Edits that a diagnosis calls for, and that no filter's reason would lead the search to.
 
 type Step = Omit<Edit, "after"> & { apply(spec: PodSpec): PodSpec };
+
+interface Clues {
+  cluster: Cluster;
+  editable: Editable;
+  causes: Cause[];
+  misses: NearMiss[];
+}
 
 function titleOf(miss: NearMiss): string {
   switch (miss.type) {
@@ -62,33 +69,36 @@ function platformStep({ key, has, wanted }: CauseOf<"wrong-platform">): Step {
   return { id: "platform", title, cost: COST.correct, apply };
 }
 
-/** Without these, the pod stays as it is even where every filter passes. */
-function necessarySteps(cause: Cause): Step[] {
-  switch (cause.code) {
-    case "wrong-platform":
-      return [platformStep(cause)];
-    case "other-scheduler": {
-      const schedulerName = cause.meant ?? DEFAULT_SCHEDULER;
-      const weakens = cause.meant ? undefined : `The rules of ${cause.scheduler} no longer apply to the pod.`;
-      const apply = (spec: PodSpec): PodSpec => ({ ...spec, schedulerName });
-      const title = `Use scheduler ${schedulerName} instead of ${cause.scheduler}`;
-      return cause.alive
-        ? []
-        : [{ id: "scheduler", title, cost: cause.meant ? COST.correct : COST.loosen, weakens, apply }];
-    }
-    case "gated":
-      return [
-        {
-          id: "gates",
-          title: `Remove the scheduling gate ${listed(cause.gates)}`,
-          cost: COST.loosen,
-          weakens: "The pod no longer waits for whatever was meant to lift the gate.",
-          apply: (spec) => ({ ...spec, schedulingGates: undefined }),
-        },
-      ];
-    default:
-      return [];
-  }
+function liveScheduler({ cluster, editable, causes, misses }: Clues): Step[] {
+  const written = editable.before.template.spec.schedulerName ?? DEFAULT_SCHEDULER;
+  if (written === DEFAULT_SCHEDULER || liveSchedulers(cluster).has(written)) return [];
+  if (causes.some((cause) => cause.code === "other-scheduler" && cause.alive)) return [];
+  const [meant] = misses.flatMap((miss) => (miss.type === "name" && miss.field === "schedulerName" ? miss.meant : []));
+  const schedulerName = meant ?? DEFAULT_SCHEDULER;
+  return [
+    {
+      id: "scheduler",
+      title: `Use scheduler ${schedulerName} instead of ${written}`,
+      cost: meant ? COST.correct : COST.loosen,
+      weakens: meant ? undefined : `The rules of ${written} no longer apply to the pod.`,
+      apply: (spec) => ({ ...spec, schedulerName }),
+    },
+  ];
+}
+
+/** A template's gate stays if the pod shows that something does lift it. */
+function ungate({ editable: { before, subject } }: Clues): Step[] {
+  const gates = before.template.spec.schedulingGates?.map(({ name }) => name) ?? [];
+  if (gates.length === 0 || !subject.pod.spec.schedulingGates?.length) return [];
+  return [
+    {
+      id: "gates",
+      title: `Remove the scheduling gate ${listed(gates)}`,
+      cost: COST.loosen,
+      weakens: "The pod no longer waits for whatever was meant to lift the gate.",
+      apply: (spec) => ({ ...spec, schedulingGates: undefined }),
+    },
+  ];
 }
 
 /** A template that names its node skips the scheduler, and so cannot go elsewhere. */
@@ -131,9 +141,16 @@ function applied(editable: Editable, steps: Step[]): Edit[] {
   return edits;
 }
 
-export function openings(cluster: Cluster, editable: Editable, causes: Cause[], misses: NearMiss[]): Edit[][] {
+export function openings(clues: Clues): Edit[][] {
+  const { cluster, editable, causes, misses } = clues;
   const { before, target } = editable;
-  const necessary = [...unnaming(before.template.spec), ...causes.flatMap(necessarySteps)];
+  // Without these, the pod stays as it is even where every filter passes.
+  const necessary = [
+    ...unnaming(before.template.spec),
+    ...liveScheduler(clues),
+    ...ungate(clues),
+    ...causes.flatMap((cause) => (cause.code === "wrong-platform" ? platformStep(cause) : [])),
+  ];
   const withSelection = (some: NearMiss[]): Step[] => [
     ...some.map(correction),
     ...(target.kind === "DaemonSet" ? [] : some.flatMap((miss) => selection(cluster, miss))),

@@ -1,10 +1,12 @@
 import type { Cause } from "@/lib/causes/cause";
 import { diagnose } from "@/lib/causes/diagnose";
-import { nearMisses } from "@/lib/causes/near-miss";
+import { type NearMiss, nearMisses } from "@/lib/causes/near-miss";
 import { withJudgement } from "@/lib/engine/judge";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
-import { editableOf } from "./editable";
+import { admit } from "@/lib/simulate/admission";
+import { samplePod } from "@/lib/simulate/controller-pods";
+import { type Editable, editableOf } from "./editable";
 import type { Quest } from "./explore";
 import { openings } from "./openings";
 
@@ -14,23 +16,25 @@ export interface Plan extends Quest {
   causes: Cause[];
 }
 
+/** The template is what gets edited, and it may have changed since the pod was made. */
+function missesInTemplate(cluster: Cluster, { workload, subject }: Editable): NearMiss[] {
+  const pod = workload ? admit(cluster, samplePod(cluster, workload)).pod : subject.pod;
+  return withJudgement(cluster, pod, nearMisses);
+}
+
 export function planFor(cluster: Cluster, subject: Subject, pool?: string): Plan {
-  const { diagnosis, misses, open } = withJudgement(cluster, subject.pod, (judgement) => {
+  const { diagnosis, open } = withJudgement(cluster, subject.pod, (judgement) => {
     const nodes = pool === undefined ? cluster.nodes : (cluster.pools.find(({ name }) => name === pool)?.nodes ?? []);
-    const open = nodes.some((node) => judgement.outcome(node) !== "fail");
-    return { diagnosis: diagnose(subject, judgement), misses: nearMisses(judgement), open };
+    return { diagnosis: diagnose(subject, judgement), open: nodes.some((node) => judgement.outcome(node) !== "fail") };
   });
   const causes = [diagnosis.cause, ...diagnosis.also];
   const editable = editableOf(cluster, subject);
+  const plan = { editable, causes, pool, intended: diagnosis.pool };
+  if (subject.state === "running") return { ...plan, openings: [] };
+  const filtered = subject.state === "pending" ? !open : subject.state !== "not-starting";
+  const isHeld = filtered || (subject.state === "pending" && diagnosis.verdict === "blocked");
+  // A pod that nothing holds back from a node needs only what its diagnosis names.
   const named = causes.flatMap((cause) => (cause.code === "near-miss" ? cause.misses : []));
-  const blocked = subject.state === "pending" ? !open : subject.state !== "not-starting";
-  // A pod that no filter holds back needs only what its diagnosis names.
-  const starts = openings(cluster, editable, causes, blocked ? misses : named);
-  return {
-    editable,
-    causes,
-    pool,
-    intended: diagnosis.pool,
-    openings: starts.filter((edits) => blocked || edits.length > 0),
-  };
+  const starts = openings({ cluster, editable, causes, misses: isHeld ? missesInTemplate(cluster, editable) : named });
+  return { ...plan, openings: starts.filter((edits) => isHeld || edits.length > 0) };
 }

@@ -28,11 +28,6 @@ function disruptions({ target, pods }: Editable, outcome: Outcome | undefined): 
   ];
 }
 
-function doubts(outcome: Outcome | undefined): string[] {
-  if (outcome?.unknown) return ["Not verified: something that the changed pod depends on could not be read or judged."];
-  return outcome?.orderDependent ? ["Not verified: all replicas fit only if they are placed in a lucky order."] : [];
-}
-
 /** An admission policy edits pods as they are created, and its command has the restart already. */
 function isPolicy({ target }: Writing): boolean {
   return target.kind.endsWith("Policy");
@@ -65,7 +60,7 @@ function fixOf(cluster: Cluster, editable: Editable, proposal: Proposal, written
       writing.command && !isPolicy(writing)
         ? shellSteps([...steps.before, writing.command, ...steps.after])
         : writing.command,
-    notes: [...notes, ...doubts(outcome)],
+    notes: outcome?.doubt ? [...notes, `Not verified: ${outcome.doubt}.`] : notes,
     verified: isVerified(outcome),
     poolsAfter: (outcome ?? proposal.outcome)?.poolsAfter ?? [],
     pool,

@@ -1,4 +1,5 @@
 import { poolNames } from "@/lib/causes/node-facts";
+import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
 import { sameValue } from "@/lib/edits/tree";
 import type { Placement } from "@/lib/edits/writing";
 import { judge } from "@/lib/engine/judge";
@@ -22,6 +23,8 @@ import { withSpec } from "./spec-edits";
 export interface Outcome extends Omit<Rollout, "placed" | "stuck"> {
   /** Everywhere that a pod could then land. */
   poolsAfter: string[];
+  /** Why it may not end so, in words that follow "Not verified:". */
+  doubt?: string;
 }
 
 export interface Halt {
@@ -37,7 +40,15 @@ export interface Trial<Halted> {
 }
 
 export function isVerified(outcome: Outcome | undefined): boolean {
-  return outcome !== undefined && !outcome.unknown && !outcome.orderDependent;
+  return outcome !== undefined && outcome.doubt === undefined;
+}
+
+function doubtAbout({ unknown, orderDependent }: Rollout, { template: { spec } }: Placement): string | undefined {
+  const { schedulerName = DEFAULT_SCHEDULER, schedulingGates = [] } = spec;
+  if (unknown) return "something that the changed pod depends on could not be read or judged";
+  if (orderDependent) return "all replicas fit only if they are placed in a lucky order";
+  if (schedulerName !== DEFAULT_SCHEDULER) return `scheduler ${schedulerName} has rules of its own`;
+  return schedulingGates.length > 0 ? "the new pods wait for their scheduling gates to be lifted" : undefined;
 }
 
 /** These leave running pods as they are when the template changes. */
@@ -128,7 +139,7 @@ export function tryPlacement<Halted>(
     const { feasible, unknown } = judge(cluster, pod);
     const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...feasible, ...unknown]);
     return pool === undefined || poolsAfter.includes(pool)
-      ? { effort, outcome: { ...rest, poolsAfter } }
+      ? { effort, outcome: { ...rest, poolsAfter, doubt: doubtAbout(rollout, after) } }
       : halt(pod, []);
   });
 }

@@ -31,10 +31,7 @@ function leaveNode(node: string, consultation: Consultation): Ranked[] {
     advise(COST.mendOther, {
       title: `Cordon ${node}, and delete the pod so that it is made again elsewhere`,
       target: { kind: "Node", name: node },
-      command: shellSteps([
-        shellLine("kubectl", "cordon", node),
-        `${deletePods(target.namespace, stuck)} --wait=false`,
-      ]),
+      command: shellSteps([shellLine("kubectl", "cordon", node), deletePods(target.namespace, stuck)]),
       undo: shellLine("kubectl", "uncordon", node),
       ...askPlatform(consultation, `look at node ${node}`, "the node cannot start its pod"),
     }),

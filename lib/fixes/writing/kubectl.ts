@@ -15,8 +15,9 @@ export function kubectlPatch(target: FixTarget, type: "strategic" | "merge" | "j
   return kubectl("patch", target, "--type", type, "-p", JSON.stringify(patch));
 }
 
-export function deletePods(namespace: string, names: readonly string[]): string {
-  return shellLine("kubectl", "delete", "pod", ...names, "-n", namespace, "--ignore-not-found");
+/** kubectl can wait for ever on a pod that comes back at once under the same name, so it never waits unbounded. */
+export function deletePods(namespace: string, names: readonly string[], wait = "--wait=false"): string {
+  return shellLine("kubectl", "delete", "pod", ...names, "-n", namespace, "--ignore-not-found", wait);
 }
 
 /** What the API server set, and would refuse or misread in a new object. */

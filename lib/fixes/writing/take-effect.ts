@@ -50,7 +50,11 @@ function deletions({ target }: Editable, { mustDelete, replicas }: Outcome): str
   const running = namesOf(mustDelete.filter((pod) => !isPending(pod)));
   return [
     ...(pending.length > 0 ? [deletePods(target.namespace, namesOf(pending))] : []),
-    ...running.flatMap((name, index) => [...(index > 0 ? [allReady] : []), deletePods(target.namespace, [name])]),
+    ...running.flatMap((name, index) =>
+      index < running.length - 1
+        ? [`{ ${deletePods(target.namespace, [name], "--timeout=45s")} || true; }`, allReady]
+        : [deletePods(target.namespace, [name])],
+    ),
   ];
 }
 
@@ -76,7 +80,8 @@ export function takeEffect(
   if (target.kind === "CronJob") return only(stuckJobs(cluster, editable, after));
   if (target.kind === "Pod" || target.kind === "Job") {
     const stuck = namesOf(pods.filter(isPending));
-    const removal = target.kind === "Job" ? kubectl("delete", target) : deletePods(target.namespace, stuck);
+    const removal =
+      target.kind === "Job" ? kubectl("delete", target, "--wait=false") : deletePods(target.namespace, stuck);
     if (route === "direct" || (target.kind === "Pod" && stuck.length === 0)) return only([]);
     return route === "tool" ? { before: [removal], after: [] } : only([removal]);
   }
