@@ -1,0 +1,24 @@
+import { UserError } from "@/lib/k8s/user-error";
+import { whatIfAnswer } from "@/lib/service/what-if";
+import type { Change } from "@/lib/whatif/changes";
+import { answer } from "../answer";
+import type { ReportFlags } from "../flags";
+import { overviewMarkdown, overviewText } from "../text/overview";
+
+export function whatIf(changes: Change[], flags: ReportFlags): Promise<void> {
+  if (changes.length === 0) {
+    throw new UserError("Name a change, such as --drain NODE or --add-nodes POOL=2. podfit whatif --help lists them.");
+  }
+  return answer(flags, async (session, detail) => {
+    const { report, overview, exitCode } = await whatIfAnswer(session, changes, detail);
+    if (flags.output === "json") return { report, exitCode };
+    // Each pod is told once: in full if it finds no node, and otherwise in the overview.
+    const brief = { ...overview, sections: overview.sections.filter(({ id }) => id !== "blocked" && id !== "unknown") };
+    const unplaced = report.pods.filter(({ verdict }) => verdict !== "fits");
+    return {
+      report: { ...report, pods: unplaced },
+      exitCode,
+      lead: { text: (screen) => overviewText(brief, screen), markdown: overviewMarkdown(brief) },
+    };
+  });
+}

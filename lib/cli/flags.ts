@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "@/lib/k8s/user-error";
+import { parseVersion } from "@/lib/k8s/version";
+import type { ViewOptions } from "@/lib/service/session";
+import type { SourceFlags } from "@/lib/service/source-flags";
+
+export type ReadFlags = SourceFlags & ViewOptions;
+
+export interface OutputFlags {
+  output: "text" | "json" | "markdown";
+}
+
+export interface ReportFlags extends ReadFlags, OutputFlags {
+  nodes?: boolean;
+  fixes?: boolean;
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(text);
+}
+
+export function notEmpty(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It cannot be empty.");
+  return text;
+}
+
+export function addReadFlags(command: Command): Command {
+  return command
+    .optionsGroup("What to read:")
+    .option("--kubeconfig <file>", "the kubeconfig to use, instead of KUBECONFIG or ~/.kube/config")
+    .option("--context <name>", "the kubeconfig context to use")
+    .option("--from <path>", "a file, a folder or - for standard input (repeatable)", collect)
+    .option("--demo", "the built-in demo cluster")
+    .option("--complete", "take kinds that are absent from the files as empty, not as unknown")
+    .option("-n, --namespace <name>", "show only this namespace's pods")
+    .addOption(new Option("-A, --all-namespaces", "the default, accepted out of habit").hideHelp())
+    .option("--pool-label <key>", "the node label that names pools", notEmpty)
+    .option("--kube-version <version>", "follow this release's scheduler, such as 1.34.3")
+    .option("--catalogue <file>", "more owners' placement fields (repeatable)", collect)
+    .option("--read-helm-releases", "read Helm's release Secrets, to find the values behind a workload")
+    .optionsGroup("Options:");
+}
+
+export function outputOption(formats: OutputFlags["output"][] = ["text", "json", "markdown"]): Option {
+  return new Option("-o, --output <format>", "the form of the answer").choices(formats).default("text");
+}
+
+export function addReportFlags(command: Command): Command {
+  return command.addOption(outputOption()).option("--nodes", "list the verdict node by node");
+}
+
+/** Finds the mistakes that need no reading, so that they end every command alike, the server too. */
+export function checkReadFlags({ demo, from = [], context, kubeVersion }: ReadFlags): void {
+  if (kubeVersion !== undefined) parseVersion(kubeVersion);
+  if (demo && (from.length > 0 || context !== undefined)) {
+    throw new UserError("--demo is a cluster of its own. Leave it out to use --from or --context.");
+  }
+  if (from.filter((path) => path === "-").length > 1) throw new UserError("Standard input can be read only once.");
+}

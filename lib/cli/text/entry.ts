@@ -1,0 +1,70 @@
+import { groupBy } from "@/lib/k8s/collections";
+import { standing } from "@/lib/report/markdown";
+import type { PoolEntry, ReportEntry } from "@/lib/report/report";
+import { list } from "@/lib/report/words/phrases";
+import { ACTOR_NAMES } from "@/lib/report/words/summary";
+import { paragraph, type Screen } from "../terminal-text";
+import { fixText, fixTitle } from "./fix";
+import { VERDICT_LOOKS } from "./matrix";
+
+const MOST_POOLS_IN_BRIEF = 4;
+
+function heading(entry: ReportEntry, others: number, screen: Screen): string {
+  const { kind, namespace, name, workload, verdict } = entry;
+  const more = others > 0 ? ` and ${others} more` : "";
+  const owner = workload ? ` of ${workload.kind} ${workload.name}` : "";
+  const title = `${kind ? `${kind} ` : ""}${namespace}/${name}${more}${owner}: ${standing(entry)}`;
+  const { mark, tint } = VERDICT_LOOKS[verdict];
+  return screen.paint(tint, mark) + paragraph(screen, " ", title, "bold");
+}
+
+/** Pools with the same reasons are told together. In brief, the pool that it was meant for stands for all. */
+function reasonLines({ pools, pool: intended }: ReportEntry, inFull: boolean, screen: Screen): string[] {
+  const relevant = pools.filter(({ name, reasons }) => reasons.length > 0 && (inFull || (intended ?? name) === name));
+  const groups = [...groupBy(relevant, ({ reasons }) => reasons.join("\n")).values()];
+  const shown = inFull ? groups : groups.slice(0, MOST_POOLS_IN_BRIEF);
+  const label = ({ name, fit, total }: PoolEntry): string =>
+    `${name} (${total > 0 ? `${fit}/${total} fit` : "no nodes"})`;
+  return shown.flatMap((alike) => [
+    paragraph(screen, "  ", `${list(alike.map(label), "and", inFull ? alike.length : MOST_POOLS_IN_BRIEF)}:`, "dim"),
+    ...(alike[0]?.reasons ?? []).map((reason) => paragraph(screen, "    - ", reason)),
+  ]);
+}
+
+function nodeLines({ feasibleNodes, unknownNodes, rejectedBy = {}, message }: ReportEntry, screen: Screen): string[] {
+  const rejections = Object.entries(rejectedBy).map(([filter, nodes]) => [`Rejected by ${filter}`, nodes] as const);
+  const lists = [["Feasible", feasibleNodes] as const, ["Unknown", unknownNodes] as const, ...rejections];
+  return [
+    ...lists.flatMap(([label, nodes]) => (nodes?.length ? paragraph(screen, `  ${label}: `, nodes.join(" ")) : [])),
+    ...(message ? [paragraph(screen, "  Message: ", message)] : []),
+  ];
+}
+
+/** Where an owner has no field for the fix, the first only says so, and the workaround follows it. */
+function fixLines({ fixes }: ReportEntry, inFull: boolean, screen: Screen): string[] {
+  const spelledOut = fixes[0]?.format === "none" && !fixes[0].command ? 2 : 1;
+  return [
+    ...fixes.slice(0, spelledOut).map((fix, at) => fixText(fix, at === 0 ? "Fix" : "Or", inFull, screen)),
+    ...(inFull ? fixes.slice(spelledOut).map((fix) => fixTitle(fix, "Or", screen)) : []),
+    ...(inFull && fixes.length > spelledOut ? [screen.paint("dim", "  -o markdown spells out every fix.")] : []),
+  ];
+}
+
+/** One workload's equal replicas: the cause, the reasons and the fix. */
+export function entryText([entry, ...alike]: ReportEntry[], inFull: boolean, screen: Screen): string {
+  if (!entry) return "";
+  const { summary, actor, selfCheck, preemption } = entry;
+  return [
+    heading(entry, alike.length, screen),
+    paragraph(screen, "  ", summary),
+    actor !== "nobody" && paragraph(screen, "  To act: ", ACTOR_NAMES[actor], "dim"),
+    ...reasonLines(entry, inFull, screen),
+    inFull && preemption && paragraph(screen, "  Preemption: ", preemption.text, "dim"),
+    selfCheck && (inFull || !selfCheck.agrees) && paragraph(screen, "  ", selfCheck.text, "dim"),
+    ...nodeLines(entry, screen),
+    ...fixLines(entry, inFull, screen),
+  ]
+    .filter(Boolean)
+    .join("\n")
+    .trimEnd();
+}

@@ -1,0 +1,33 @@
+import type { Fix } from "@/lib/fixes/fix";
+import { list } from "@/lib/report/words/phrases";
+import { paragraph, printable, type Screen } from "../terminal-text";
+
+function proof({ verified, poolsAfter, format }: Fix): string {
+  if (!verified) return format === "none" ? "" : " (not verified)";
+  return poolsAfter.length > 0 ? ` (verified; lands on ${list(poolsAfter, "or")})` : " (verified)";
+}
+
+/** Neither indented nor wrapped, so that it can be pasted as it stands. */
+function verbatim(text: string, { paint }: Screen): string {
+  return `\n${paint("cyan", printable(text.trimEnd()))}\n`;
+}
+
+export function fixTitle(fix: Fix, label: string, screen: Screen): string {
+  const lasting = fix.lasts || fix.format === "none" ? "" : ", a stopgap";
+  return paragraph(screen, `  ${label}: `, fix.title + lasting + proof(fix), label === "Fix" ? "bold" : undefined);
+}
+
+/** `inFull` adds the YAML, the notes and the way back. What a fix costs is always said. */
+export function fixText(fix: Fix, label: string, inFull: boolean, screen: Screen): string {
+  const cautions = [...fix.disrupts, ...fix.weakens, ...fix.alsoNeeds, ...(inFull || !fix.command ? fix.notes : [])];
+  return [
+    fixTitle(fix, label, screen),
+    ...cautions.map((caution) => paragraph(screen, "    - ", caution)),
+    fix.request && paragraph(screen, "    To send: ", fix.request),
+    fix.yaml && (inFull || !fix.command) && `    For your files:\n${verbatim(fix.yaml, screen)}`,
+    fix.command && `    Run:\n${verbatim(fix.command, screen)}`,
+    inFull && fix.undo && `    To undo:\n${verbatim(fix.undo, screen)}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

@@ -1,0 +1,29 @@
+import { groupEntries, headline } from "@/lib/report/markdown";
+import type { Report, ReportEntry } from "@/lib/report/report";
+import { paragraph, type Screen } from "../terminal-text";
+import { entryText } from "./entry";
+import { type MatrixRow, matrixText } from "./matrix";
+
+/** Up to this many workloads are told in full. */
+const FEW = 3;
+
+function rowOf([entry, ...alike]: ReportEntry[]): MatrixRow | [] {
+  if (!entry) return [];
+  const replicas = alike.length > 0 ? ` ×${alike.length + 1}` : "";
+  return { title: `${entry.namespace}/${entry.workload?.name ?? entry.name}${replicas}`, entry };
+}
+
+/** `lead` is text that is fit to print, and comes before the matrix. */
+export function reportText(report: Report, sourceName: string, screen: Screen, lead?: string): string {
+  const groups = groupEntries(report);
+  const inFull = groups.length <= FEW;
+  const pools = report.pools.map(({ name }) => name);
+  const blocks = [
+    lead ?? paragraph(screen, "", `${sourceName}: ${headline([...report.workloads, ...report.pods])}`, "bold"),
+    report.warnings.map((warning) => paragraph(screen, "Warning: ", warning, "yellow")).join("\n"),
+    groups.length > 0 && pools.length > 0 && matrixText(groups.flatMap(rowOf), pools, screen),
+    ...groups.map((alike) => entryText(alike, inFull, screen)),
+    !inFull && screen.paint("dim", "podfit explain NS/NAME gives every pool's reasons, and the other fixes."),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,21 @@
+import { subjectOfMove, withAssessment } from "@/lib/views/whatif/assessment";
+import { whatIfReport } from "@/lib/views/whatif/report";
+import type { Change } from "@/lib/whatif/changes";
+import type { DetailOptions } from "./reports";
+import type { Session } from "./session";
+
+export async function whatIfAnswer(
+  session: Session,
+  changes: readonly Change[],
+  detail: DetailOptions,
+): Promise<ReturnType<typeof whatIfReport>> {
+  const { cluster, namespace } = session.context();
+  // Only a live source has owners left to read, and finding out whose takes a whole run.
+  if (detail.fixes && session.source.status().type === "live") {
+    const unplaced = withAssessment(cluster, changes, ({ moves }) =>
+      moves.filter(({ node }) => !node).map((move) => subjectOfMove(cluster, move)),
+    );
+    await session.readOwners(() => unplaced);
+  }
+  return whatIfReport(cluster, changes, { ...detail, namespace, warnings: session.warnings() });
+}
