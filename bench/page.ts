@@ -1,6 +1,4 @@
-// The page at 5,000 rows by 200 pools, in Chromium: npm run build && npx tsx bench/page.ts
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium, type Page, type Response } from "@playwright/test";
@@ -10,6 +8,7 @@ import { sumBy } from "@/lib/k8s/collections";
 import { type DemoObject, object } from "@/lib/sources/demo/builders";
 import { POOL_LABEL } from "@/lib/sources/demo/pools";
 import { deployment } from "@/lib/sources/demo/workloads";
+import type { Figure } from "./measure";
 
 const POOLS = 200;
 const NODES_PER_POOL = 5;
@@ -60,17 +59,22 @@ interface TraceEvent {
 }
 
 /** The page's longest task during `work`. On a busy machine the clock also counts time spent waiting for a core. */
-async function longestTask(page: Page, work: () => Promise<void>): Promise<string> {
+async function longestTask(page: Page, doing: string, work: (page: Page) => Promise<void>): Promise<Figure> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ["toplevel", "__metadata"] });
-  await work();
+  await work(page);
   await loaded(page);
   const events: TraceEvent[] = JSON.parse(String(await browser?.stopTracing())).traceEvents;
   const threads = events.filter(({ args }) => args?.name === "CrRendererMain");
   const tasks = events.filter((event) => threads.some(({ pid, tid }) => pid === event.pid && tid === event.tid));
-  const longest = (field: "dur" | "tdur"): string =>
-    (tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000).toFixed(0);
-  return `longest task ${longest("dur")} ms, ${longest("tdur")} ms of CPU (target ${LONGEST_TASK_MS})`;
+  const longest = (field: "dur" | "tdur"): number =>
+    Math.round(tasks.reduce((most, task) => Math.max(most, task[field] ?? 0), 0) / 1000);
+  return {
+    what: `Longest task while ${doing} 5,000 rows by 200 pools`,
+    measured: `${longest("dur")} ms; ${longest("tdur")} ms of CPU`,
+    target: `${LONGEST_TASK_MS} ms`,
+    met: tasks.length > 0 && longest("dur") <= LONGEST_TASK_MS,
+  };
 }
 
 async function scroll(page: Page): Promise<void> {
@@ -94,31 +98,36 @@ async function filter(page: Page): Promise<void> {
   for (const _ of "service-123") await page.keyboard.press("Backspace", { delay: 250 });
 }
 
-async function scriptKilobytes(responses: Response[]): Promise<number> {
-  const bodies = await Promise.all(responses.map((response) => response.body()));
-  return Math.round(sumBy(bodies, (body) => gzipSync(body).length) / 1000);
-}
-
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "podfit-bench-"));
-writeDump(path.join(folder, "dump.json"));
-const server = await servePodfit(["--complete", "--from", path.join(folder, "dump.json")]);
-const browser = await chromium.launch(launchOptions());
-try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+/** The Pending view, with its panel open and every part that loads lazily. */
+async function firstLoad(page: Page, url: string): Promise<Figure> {
   const scripts: Response[] = [];
   page.on("response", (response) => response.request().resourceType() === "script" && scripts.push(response));
-  await page.goto(server.url, { timeout: 120_000 });
+  await page.goto(url, { timeout: 120_000 });
   await loaded(page);
-  console.log(
-    `First screen, panel included: ${await scriptKilobytes(scripts)} KB of gzipped script (target ${MOST_SCRIPT_KB})`,
-  );
+  const bodies = await Promise.all(scripts.map((response) => response.body()));
+  const kilobytes = Math.round(sumBy(bodies, (body) => gzipSync(body).length) / 1000);
+  return {
+    what: "Script for the first screen, gzipped, with the panel open",
+    measured: `${kilobytes} KB`,
+    target: `${MOST_SCRIPT_KB} KB`,
+    met: kilobytes < MOST_SCRIPT_KB,
+  };
+}
 
-  await page.goto(`${server.url}/?view=all`);
-  await loaded(page);
-  console.log(`${WORKLOADS} rows by ${POOLS} pools, scrolling: ${await longestTask(page, () => scroll(page))}`);
-  console.log(`${WORKLOADS} rows by ${POOLS} pools, filtering: ${await longestTask(page, () => filter(page))}`);
-} finally {
-  await browser.close();
-  await server.stop();
-  fs.rmSync(folder, { recursive: true });
+export async function pageFigures(folder: string): Promise<Figure[]> {
+  const dump = path.join(folder, "page.json");
+  writeDump(dump);
+  const server = await servePodfit(["--complete", "--from", dump]);
+  const browser = await chromium.launch(launchOptions());
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    page.setDefaultTimeout(120_000);
+    const size = await firstLoad(page, server.url);
+    await page.goto(`${server.url}/?view=all`);
+    await loaded(page);
+    return [size, await longestTask(page, "scrolling", scroll), await longestTask(page, "filtering", filter)];
+  } finally {
+    await browser.close();
+    await server.stop();
+  }
 }

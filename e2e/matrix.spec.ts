@@ -31,7 +31,7 @@ test("the first screen says what is wrong, and one click copies a fix", async ({
 test("cells tell their states apart in words", async ({ page }) => {
   await open(page, "/?ns=analytics");
   await expect(await matrixCell(page, "query-worker", "memory")).toHaveAccessibleName(
-    /^Full now: memory\. 2 pods running here\. Meant for this pool$/i,
+    /^Full now: memory\. 2 pods running here\. Likely meant for this pool$/i,
   );
   await expect(await matrixCell(page, "query-worker", "gpu")).toHaveAccessibleName(/^Never as written/);
   await expect(await matrixCell(page, "nightly-export", "batch")).toHaveText("scale-up");
@@ -104,7 +104,7 @@ test("Misplaced and All show running pods, and the columns regroup", async ({ pa
   await open(page);
   await page.getByRole("radio", { name: /^Misplaced/ }).click();
   await expect(await matrixCell(page, "ledger", "general")).toHaveAccessibleName(/2 pods running here/);
-  await expect(await matrixCell(page, "ledger", "payments")).toHaveAccessibleName(/^Fits 3 of 3 nodes.*Meant for/);
+  await expect(await matrixCell(page, "ledger", "payments")).toHaveAccessibleName(/^Fits 3 of 3 nodes.*meant for/);
   await settled(page);
   await expectAccessible(page);
 

@@ -12,7 +12,7 @@ export function describeCell({ state, fit, total, reasons, running, meant }: Cel
   return [
     state === "fits" ? `Fits ${fit} of ${counted(total, "node")}` : why,
     running > 0 && `${counted(running, "pod")} running here`,
-    meant && "Meant for this pool",
+    meant && "Likely meant for this pool",
   ]
     .filter(Boolean)
     .join(". ");

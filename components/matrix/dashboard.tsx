@@ -84,7 +84,7 @@ export function Dashboard(): ReactNode {
                 <Prose text={problem} />
               </Notice>
             )}
-            {!isSupposed && listing.totals[shown.filter.view] > 0 && <Summary shown={shown} />}
+            {!isSupposed && listing.totals[shown.filter.view] + rows.ids.length > 0 && <Summary shown={shown} />}
             <Toolbar filter={filter} groupBy={url.group} listing={listing} layout={layout} />
           </div>
           {rows.ids.length > 0 ? body : <NothingListed shown={shown} layout={layout} onSelect={select} />}

@@ -15,7 +15,7 @@ export function Footer(): ReactNode {
           </li>
         ))}
         <li>
-          <MeantMark /> Meant for
+          <MeantMark /> Likely meant
         </li>
         <li>
           <RunningMark pods={2} /> Pods there now

@@ -9,6 +9,7 @@ import type { CauseTally } from "@/lib/views/matrix/listing";
 import { ACTOR_WORDS, counted, STATE_LOOKS } from "./looks";
 import { FirstFix } from "./panels";
 import styles from "./summary.module.css";
+import { useHeldHeight } from "./use-held-height";
 import type { Shown } from "./use-listing";
 
 const TOP_CAUSES = 3;
@@ -29,6 +30,7 @@ function CauseLine({
 }): ReactNode {
   const { key, title, state, actor, pods, workloads, first } = cause;
   const { icon, tone } = STATE_LOOKS[state];
+  const offersFix = withFix && actor !== "nobody";
   const choose = (): void => changeView({ cause: isChosen ? undefined : key, row: undefined, column: undefined });
   return (
     <li className={styles.cause}>
@@ -37,11 +39,13 @@ function CauseLine({
           <Icon name={icon} /> {counted(pods, "pod")}
         </span>
         <span className={styles.title}>
-          <Prose text={title} />{" "}
-          <small>{workloads === 1 ? first.name : `${first.name} and ${workloads - 1} more`}</small>
+          <Prose text={title} /> <small>{workloads === 1 ? first.name : counted(workloads, "workload")}</small>
         </span>
       </button>
-      <div className={styles.next}>{withFix ? <FirstFix row={first.row} /> : ACTOR_WORDS[actor]}</div>
+      <div className={styles.next}>
+        {offersFix && workloads > 1 && <span className={styles.whose}>For {first.name}:</span>}
+        <div>{offersFix ? <FirstFix row={first.row} /> : ACTOR_WORDS[actor]}</div>
+      </div>
     </li>
   );
 }
@@ -49,14 +53,15 @@ function CauseLine({
 /** What is wrong, by cause, with the first thing to do about the worst. */
 export function Summary({ shown }: { shown: Shown }): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  const { filter, listing } = shown;
+  const { filter, listing, rows } = shown;
+  const section = useHeldHeight(rows.leaving.size > 0);
   const causes = filter.view === "all" ? [] : listing.causes;
   const states = listing.states.length > 1 || filter.state ? listing.states : [];
   const isShown = ({ key }: CauseTally, index: number): boolean =>
     expanded || index < TOP_CAUSES || key === filter.cause;
 
   return (
-    <section className={styles.summary} aria-label="Summary" data-tour="causes">
+    <section ref={section} className={styles.summary} aria-label="Summary" data-tour="causes">
       <div className={styles.top}>
         <h2 aria-live="polite">{headline(shown)}</h2>
         <div className={styles.states}>

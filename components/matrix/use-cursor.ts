@@ -39,7 +39,8 @@ export function useCursor(options: CursorOptions): { cursor: Position; onKeyDown
     reveal(positionOf(selected));
   });
   const { row, column } = selection;
-  useEffect(() => follow({ row, column }), [row, column]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: rows get their true height after the first render
+  useEffect(() => follow({ row, column }), [row, column, geometry.rowHeight]);
 
   const cursor = positionOf(place);
 

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useMemo } from "react";
 import { openContext, openDemo, openFiles, openHome } from "@/components/data/source-actions";
+import { pastedText } from "@/components/decoder/pasted-text";
 import { useTask } from "./tasks";
 import { isKubectlText, isObjectText } from "./text-kind";
 
@@ -15,8 +16,6 @@ export interface Sources {
   text(text: string): void;
 }
 
-/** The decoder's page reads this. */
-const DECODE_KEY = "podfit:decode";
 const LARGEST_MESSAGE_BYTES = 200_000;
 
 /** Every way to look at something else. */
@@ -31,7 +30,7 @@ export function useSources(): Sources {
       window.history.replaceState(null, "", window.location.pathname);
     };
     const decode = async (text: string): Promise<void> => {
-      sessionStorage.setItem(DECODE_KEY, text);
+      pastedText.write(text);
       router.push("/decode");
     };
     const files = (chosen: File[] | Promise<File[]>): void =>
