@@ -23,6 +23,8 @@ export interface ControlPlaneOptions {
   audit: boolean;
   /** More users for `kubeconfigFor`. They have no rights until a role is bound to them. */
   extraUsers: string[];
+  /** More flags for the API server, such as feature gates. */
+  serverFlags?: Flags;
 }
 
 export interface ControlPlane {
@@ -122,6 +124,7 @@ export async function startControlPlane(
     ...apiServerFlags(etcd, apiPort, options.controllers),
     ...credentials.apiServerFlags,
     ...(options.audit ? auditFlags(dir) : {}),
+    ...options.serverFlags,
   };
   start("etcd", await etcdFlags(dir, etcd));
   start("kube-apiserver", serverFlags);

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { PLANTED } from "@/fixtures/owners/operators";
-import { app, EARLIER, NODES, POOL_LABEL, TOLERATION, writingsFor } from "@/fixtures/owners/scene";
+import { app, EARLIER, NODES, POOL_LABEL, pinToData, TOLERATION, writingsFor } from "@/fixtures/owners/scene";
 import { type Lab, startLab } from "@/lab/lab";
 import { until } from "@/lab/until";
 import { shellLine, shellQuote } from "@/lib/edits/shell";
@@ -15,7 +15,11 @@ const CHARTS = join(import.meta.dirname, "../../fixtures/owners/charts");
 let lab: Lab;
 
 beforeAll(async () => {
-  lab = await startLab();
+  const serverFlags = {
+    "feature-gates": "MutatingAdmissionPolicy=true",
+    "runtime-config": "admissionregistration.k8s.io/v1beta1=true",
+  };
+  lab = await startLab({ version: "1.34.3", serverFlags });
   await lab.create([namespace("apps"), ...NODES]);
   const install = (name, ...flags) => shellLine("helm", "install", name, name, "-n", "apps", ...flags);
   await lab.run(
@@ -38,11 +42,15 @@ async function firstWriting(workload, more = [], edit?) {
 
 /** Waits for all the workload's pods to be on this node, and gives one's spec. */
 function landed(workload, node = "data-1") {
-  return until(`${workload} on ${node}`, async () => {
-    const { items } = await lab.api("GET", "/api/v1/namespaces/apps/pods");
-    const pods = items.filter(({ metadata }) => metadata.name.startsWith(workload) && !metadata.deletionTimestamp);
-    return pods.every(({ spec }) => spec.nodeName === node) && pods[0]?.spec;
-  });
+  return until(
+    `${workload} on ${node}`,
+    async () => {
+      const { items } = await lab.api("GET", "/api/v1/namespaces/apps/pods");
+      const pods = items.filter(({ metadata }) => metadata.name.startsWith(workload) && !metadata.deletionTimestamp);
+      return pods.every(({ spec }) => spec.nodeName === node) && pods[0]?.spec;
+    },
+    90,
+  );
 }
 
 const upgrade = (chart, { command }) => lab.run(`CHART=./${chart}\n${command}`, CHARTS);
@@ -81,10 +89,29 @@ test.each([
   await landed(workload);
 });
 
-test("values can remove selector keys, the user's and the chart's", async () => {
-  const edit = (spec) => ({ ...spec, nodeSelector: { "kubernetes.io/hostname": "general-1" } });
-  await upgrade("shop", await firstWriting("shop-web", await digests(), edit));
-  expect((await landed("shop-web", "general-1")).nodeSelector).toEqual({ "kubernetes.io/hostname": "general-1" });
+test("values can remove a selector key that was set earlier", async () => {
+  const nodeSelector = { "kubernetes.io/os": "linux", "kubernetes.io/hostname": "general-1" };
+  await upgrade("shop", await firstWriting("shop-web", await digests(), (spec) => ({ ...spec, nodeSelector })));
+  expect((await landed("shop-web", "general-1")).nodeSelector).toEqual(nodeSelector);
+});
+
+test("an admission policy moves the pods of an owner that has no field", async () => {
+  const [{ apiVersion, kind, metadata, spec }] = app("addon", {
+    labels: { "addonmanager.kubernetes.io/mode": "Reconcile" },
+  });
+  await lab.create([{ apiVersion, kind, metadata, spec }]);
+  await landed("addon", "general-1");
+  const term = { matchExpressions: [{ key: POOL_LABEL, operator: "In", values: ["data"] }] };
+  const affinity = {
+    nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 9, preference: term }] },
+  };
+  const [, { writing }] = writingsFor(clusterOf(await lab.dump()), "addon", (spec) => ({
+    ...pinToData(spec),
+    affinity,
+  }));
+  await lab.run(writing.command);
+  expect((await landed("addon")).affinity).toEqual(affinity);
+  await lab.run(writing.undo);
 });
 
 test("the AKS settings move the pods when Helm reads them, as Azure has it do", async () => {

@@ -151,6 +151,26 @@ test("a user's entry wins over discovery, and brings its advice", () => {
   expect(writing.paths).toContain("spec.ingest.tolerations");
 });
 
+test("a field whose name podfit does not know repeats what the pod has", () => {
+  const entry = {
+    kind: "Odd",
+    groups: ["example.com"],
+    components: [{ at: "spec", fields: { tolerations: "allow", nodeSelector: "nodes" } }],
+  };
+  const operator = {
+    kind: "Odd",
+    schema: {},
+    spec: { allow: [EARLIER] },
+    workload: "main",
+    pod: { tolerations: [EARLIER] },
+  };
+  const [{ writing }] = writingsFor(
+    clusterOf([parseCatalogue({ operators: [entry] }), ...operatorObjects(operator).slice(1)]),
+    "main",
+  );
+  expect(parseYaml(writing.yaml).spec.allow).toEqual([EARLIER, TOLERATION]);
+});
+
 test.each([
   [{ operator: [] }, /the top level.*"operator"/],
   [{ charts: [{ name: "a", components: [{ at: "a b" }] }] }, /charts\[0\]\.components\[0\]\.at: expected a path/],

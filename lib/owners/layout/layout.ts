@@ -1,6 +1,6 @@
 import { child, isTree, keysOfBoth, type Path, type Tree } from "@/lib/edits/tree";
 import { parseYaml } from "@/lib/edits/yaml";
-import type { PlacementField } from "@/lib/k8s/slim/placement-fields";
+import { type PlacementField, placementField } from "@/lib/k8s/slim/placement-fields";
 import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
 
 /** Where an owner's document, a custom resource or a chart's values, holds one field of a pod. */
@@ -24,6 +24,11 @@ export interface Layout {
   /** Fields that these pods do not take from the owner. */
   ignored?: PlacementField[];
   advice?: string[];
+}
+
+/** Whether podfit keeps the value at this path. It knows placement fields by their names. */
+export function isKept(path: Path): boolean {
+  return path.some((step) => placementField(String(step)));
 }
 
 export function isSet(value: unknown): boolean {

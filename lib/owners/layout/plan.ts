@@ -5,7 +5,7 @@ import type { Change, Placement } from "@/lib/edits/writing";
 import { printYaml } from "@/lib/edits/yaml";
 import { UNREADABLE } from "@/lib/k8s/slim/placement-values";
 import type { Toleration } from "@/lib/k8s/types/pod";
-import { decoded, isSet, type Layout, type Slot, withValue } from "./layout";
+import { decoded, isKept, isSet, type Layout, type Slot, withValue } from "./layout";
 import { sameToleration } from "./rank";
 import { selectorAsAffinity } from "./selector-as-affinity";
 
@@ -79,6 +79,7 @@ function tidied(value: unknown): unknown {
 
 /** The pod's value less what admission and the operator add: the owner's own, as far as that can be told. */
 function ownValue({ path, fallback }: Slot, { name, before }: Wish, { document, complete }: Known): unknown {
+  if (!isKept(path)) return before;
   const written = [path, fallback]
     .map((each) => each && valueAt(document, each))
     .find((value) => value === UNREADABLE || isSet(decoded(value)));
@@ -152,8 +153,8 @@ export function planEdits(wanted: Change, layout: Layout, known: Known): Plan {
 
 /** The document with what the pod has in place of the defaults that podfit cannot see. */
 export function withPresentValues(document: unknown, edits: Edit[]): unknown {
-  const fill = (result: unknown, { path, feeds }: Edit): unknown =>
-    feeds && typeof valueAt(result, path) !== "string" ? withValue(result, path, feeds.was) : result;
+  const fill = (result: unknown, { path, value, feeds }: Edit): unknown =>
+    feeds?.was !== undefined && typeof value !== "string" ? withValue(result, path, feeds.was) : result;
   return edits.reduce(fill, document);
 }
 

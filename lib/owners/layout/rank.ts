@@ -3,7 +3,7 @@ import { sumBy } from "@/lib/k8s/collections";
 import { wordsOf } from "@/lib/k8s/slim/placement-fields";
 import type { PodSpec, Toleration } from "@/lib/k8s/types/pod";
 import { type Clues, followingReferences, STRONG, strengthOf } from "./clues";
-import { decoded, identityOf, isSet, type Layout } from "./layout";
+import { decoded, identityOf, isKept, isSet, type Layout } from "./layout";
 
 export interface Choice {
   layout: Layout;
@@ -101,7 +101,7 @@ export function isShownBy(spec: PodSpec, field: string, value: unknown): boolean
 function valueScore({ slots }: Layout, document: unknown, spec: PodSpec): number {
   const scores = Object.entries(slots).map(([field, { path }]) => {
     const value = decoded(valueAt(document, path));
-    if (!isSet(value)) return 0;
+    if (!isSet(value) || !isKept(path)) return 0;
     // Requests are often written in other units than the pod's.
     if (field === "resources") return isShownBy(spec, field, value) ? 0.5 : 0;
     return isShownBy(spec, field, value) ? 1.5 : -4;

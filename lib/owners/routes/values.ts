@@ -6,7 +6,7 @@ import { cataloguedLayout, parsePath } from "../catalogue/layouts";
 import { type Clues, cluesFor } from "../layout/clues";
 import { discover } from "../layout/discover";
 import { findSlots, slotAt } from "../layout/find-slots";
-import { expand, type Layout, type Slots } from "../layout/layout";
+import { expand, type Layout, type Slot, type Slots } from "../layout/layout";
 import { planEdits } from "../layout/plan";
 import type { Choice } from "../layout/rank";
 import { isCustom } from "../lineage";
@@ -78,7 +78,9 @@ function findLayout(ownership: Ownership, chart: Chart, values: unknown, clues: 
   if (listed?.matched) return { ...listed, basis: chart.prefixGuessed ? "guess" : "catalogue" };
   const templated = fromTemplate(chart, values, clues);
   if (templated || isCustom(ownership.top)) return templated;
-  const seen = discover(findSlots(undefined, valueAt(values, chart.prefix), chart.prefix), values, clues);
+  // Helm copies `global` into every subchart's values, whether or not it is read there.
+  const isOwn = ({ path }: Slot): boolean => chart.prefix.length === 0 || path[chart.prefix.length] !== "global";
+  const seen = discover(findSlots(undefined, valueAt(values, chart.prefix), chart.prefix).filter(isOwn), values, clues);
   const conventional = byConvention(ownership, chart, clues);
   // Without the chart's defaults, the values may well lack the pod's own component.
   const isEvident = seen?.matched && (chart.digest || seen.layout.at.length >= conventional.layout.at.length);

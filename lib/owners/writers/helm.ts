@@ -7,7 +7,10 @@ import type { Manager } from "../managers";
 import type { Chart } from "../routes/chart";
 import { changedPaths, type Route } from "../routes/route";
 import { needed, type OwnerWriting, targetOf } from "./owner-writing";
-import { producedByValues, valuesFile } from "./values";
+import { producedByValues, removesKeys, valuesFile } from "./values";
+
+const REMOVAL =
+  "With `--reuse-values`, `null` does not remove a key that you set earlier, so the command needs Helm 3.14 or later. If the chart has the same key as a default, run it twice.";
 
 /** A release does not record where its chart came from, and an upgrade without the version would take the newest. */
 function chartWords({ release, installed: { name, version, entry } }: Chart, namespace?: string): string {
@@ -36,7 +39,9 @@ export function guessNotes(chart: Chart, route: Route, namespace?: string): stri
 export function helmWriting(release: Manager, chart: Chart, route: Route, change: Change): OwnerWriting {
   const { name, namespace = "default" } = release;
   const yaml = printYaml(valuesFile(route));
-  const upgrade = `helm upgrade ${shellQuote(name)} ${chartWords(chart, namespace)} -n ${shellQuote(namespace)} --reuse-values -f -`;
+  const removes = removesKeys(route);
+  const reuse = removes ? "--reset-then-reuse-values" : "--reuse-values";
+  const upgrade = `helm upgrade ${shellQuote(name)} ${chartWords(chart, namespace)} -n ${shellQuote(namespace)} ${reuse} -f -`;
   return {
     writing: {
       format: "helm-values",
@@ -51,6 +56,7 @@ export function helmWriting(release: Manager, chart: Chart, route: Route, change
       notes: [
         ...guessNotes(chart, route, namespace),
         ...route.notes,
+        ...(removes ? [REMOVAL] : []),
         "Add these lines to your values file too: an upgrade without `--reuse-values` drops them.",
       ],
     },

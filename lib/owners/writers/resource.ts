@@ -1,6 +1,7 @@
 import type { Tree } from "@/lib/edits/tree";
 import type { Change } from "@/lib/edits/writing";
 import type { Cluster } from "@/lib/model/cluster";
+import { isKept } from "../layout/layout";
 import { produced, withPresentValues } from "../layout/plan";
 import type { Owner } from "../lineage";
 import { changedPaths, type Route } from "../routes/route";
@@ -8,12 +9,8 @@ import { type ObjectPatch, patchObject } from "./object-patch";
 import { type OwnerWriting, targetOf } from "./owner-writing";
 
 export function routePatch(cluster: Cluster, owner: Owner, { edits }: Route): ObjectPatch {
-  return patchObject(
-    cluster,
-    owner,
-    edits,
-    owner.object ? undefined : (withPresentValues({ spec: {} }, edits) as Tree),
-  );
+  const unseen = edits.filter(({ path }) => !owner.object || !isKept(path));
+  return patchObject(cluster, owner, edits, withPresentValues({ spec: owner.object?.spec ?? {} }, unseen) as Tree);
 }
 
 /** A patch of a custom resource: an operator's, or a manager's that holds values. */

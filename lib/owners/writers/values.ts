@@ -14,7 +14,7 @@ export function valuesFile({ edits }: Route): Tree {
   );
 }
 
-function removesKeys(route: Route): boolean {
+export function removesKeys(route: Route): boolean {
   const hasNull = (value: unknown): boolean => value === null || (isTree(value) && Object.values(value).some(hasNull));
   return hasNull(valuesFile(route));
 }
