@@ -54,7 +54,9 @@ export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptio
   const plan = planFor(cluster, subject, pool);
   if (subject.state === "running") {
     const [cause] = plan.causes;
-    return cause?.code === "misplaced" ? pinFixes(cluster, subject, pool ?? cause.pool, "required") : [];
+    return cause?.code === "misplaced"
+      ? pinFixes(cluster, subject, pool ?? cause.misplacement.pool.name, "required")
+      : [];
   }
   // That an owner lacks a setting is said once, with the best way.
   const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
