@@ -18,6 +18,7 @@ import { volumeReach } from "./detectors/volume-reach";
 import { intendedPool } from "./intended-pool";
 import { asMeant, nearMisses } from "./near-miss";
 import { asksTooLittle } from "./near-misses/resources";
+import { selectsAnyOf } from "./survey";
 
 /** In the order in which their causes are told: what never changes by itself comes before what may. */
 const DETECTORS: Detector[] = [
@@ -52,7 +53,7 @@ function onIntendedPool(judgement: Judgement): Cause[] {
 /** What a new node would cure, or what stands in its way, goes before what is wrong with the nodes that exist. */
 function withGrowth(judgement: Judgement): Cause[] {
   const { cluster } = judgement;
-  const selectsNoNode = judgement.rejectedBy("NodeAffinity").length === cluster.nodes.length;
+  const selectsNoNode = !selectsAnyOf(judgement, cluster.nodes);
   const grows = growth(judgement, intendedPool(judgement)?.name);
   const newPool = selectsNoNode ? (grows ?? emptyPool(judgement)) : undefined;
   if (newPool) return [newPool];

@@ -19,9 +19,15 @@ function identify(cluster: Cluster, pod: Pod): Identity {
 
 const keyOf = ({ kind, namespace, name }: Identity): string => `${kind} ${namespace}/${name}`;
 
+/** Tells whether a holder is this pod's own workload. */
+export function ownershipTest(cluster: Cluster, pod: Pod): (holder: Identity) => boolean {
+  const own = identify(cluster, pod);
+  return ({ kind, namespace, name }) => name === own.name && namespace === own.namespace && kind === own.kind;
+}
+
 /** Pods by the workload that they belong to, the most numerous first. `judged` is the pod being explained. */
 export function holdersOf(cluster: Cluster, pods: Iterable<Pod>, judged?: Pod): Holder[] {
-  const own = judged && keyOf(identify(cluster, judged));
+  const isOwn = judged && ownershipTest(cluster, judged);
   const holders = new Map<string, Holder>();
   const byController = groupBy(pods, (pod) => {
     const owner = controllerRef(pod);
@@ -30,7 +36,11 @@ export function holdersOf(cluster: Cluster, pods: Iterable<Pod>, judged?: Pod): 
   for (const group of byController.values()) {
     const identity = identify(cluster, group[0] as Pod);
     const key = keyOf(identity);
-    holders.set(key, { ...identity, pods: holders.get(key)?.pods.concat(group) ?? group, own: key === own });
+    holders.set(key, {
+      ...identity,
+      pods: holders.get(key)?.pods.concat(group) ?? group,
+      own: isOwn?.(identity) ?? false,
+    });
   }
   return [...holders.values()].sort((a, b) => b.pods.length - a.pods.length);
 }

@@ -13,19 +13,18 @@ import { type TaintKind, taintKind } from "@/lib/model/taint-kinds";
 import { asMeant } from "./near-miss";
 import { nodeRequirements } from "./near-misses/labels";
 import { isExtendedResource, largestIn, nodesMeeting, poolNames, poolTraits } from "./node-facts";
-import { once, poolFindings } from "./survey";
+import { once, poolFindings, selectsAnyOf } from "./survey";
 import { isNodeKey, tieOf, withinReach } from "./volume-ties";
 
 /** Keeps the pools that a sign of intent points to. Keeping none means that the pod shows no such sign. */
 type Clue = (pools: readonly Pool[], judgement: Judgement) => readonly Pool[];
 
-const selected: Clue = (pools, judgement) =>
-  pools.filter(({ nodes }) => nodes.some((node) => !judgement.fails(node, "NodeAffinity")));
+const selected: Clue = (pools, judgement) => pools.filter(({ nodes }) => selectsAnyOf(judgement, nodes));
 
 /** When no node meets all its requirements, the pools that meet the most. */
 const partlySelected: Clue = (pools, judgement) => {
   const { cluster, pod } = judgement;
-  if (judgement.rejectedBy("NodeAffinity").length < cluster.nodes.length) return [];
+  if (selectsAnyOf(judgement, cluster.nodes)) return [];
   const met = nodeRequirements(pod.spec).flatMap((each) => poolNames(cluster, nodesMeeting(cluster, each)));
   return lowest(pools, ({ name }) => -met.filter((other) => other === name).length);
 };
@@ -169,7 +168,10 @@ const CLUES: Clue[] = [
   whenAllReserved(namedByOwner),
   whenAllReserved(withNeighbours),
   leastReserved,
-  (pools, judgement) => pools.filter(({ nodes }) => nodes.some((node) => judgement.outcome(node) === "pass")),
+  (pools, judgement) =>
+    judgement.verdict === "fits"
+      ? pools.filter(({ nodes }) => nodes.some((node) => judgement.outcome(node) === "pass"))
+      : [],
   (pools, judgement) => lowest(pools, (pool) => distance(judgement, pool)),
 ];
 

@@ -7,13 +7,13 @@ import { nameMisses } from "./near-misses/names";
 import { partnerMisses } from "./near-misses/partners";
 import { resourceNameMisses, unitMisses } from "./near-misses/resources";
 import { tolerationMisses } from "./near-misses/tolerations";
-import { once } from "./survey";
+import { once, selectsAnyOf } from "./survey";
 
 export type { NearMiss };
 
 function selectorMisses(judgement: Judgement): NearMiss[] {
   const { cluster, pod } = judgement;
-  if (judgement.rejectedBy("NodeAffinity").length < cluster.nodes.length) return [];
+  if (selectsAnyOf(judgement, cluster.nodes)) return [];
   // A label that no node has may be that of a pool with no nodes yet.
   return growthOutlook(judgement).some(selectsNewNodes) ? [] : nodeLabelMisses(cluster, pod.spec);
 }

@@ -1,5 +1,5 @@
 import { ensure, maxBy } from "@/lib/k8s/collections";
-import { matchesValue } from "@/lib/k8s/selectors";
+import { labelValue, matchesValue } from "@/lib/k8s/selectors";
 import { forbidsScheduling, formatTaint } from "@/lib/k8s/tolerations";
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
@@ -41,7 +41,7 @@ export function nodesMeeting(cluster: Cluster, requirement: Requirement & { sour
   const { key, operator, values, source } = requirement;
   const byName = source === "matchFields";
   const meets = ({ name, labels }: NodeState): boolean =>
-    matchesValue(requirement, byName ? name : Object.hasOwn(labels, key) ? labels[key] : undefined);
+    matchesValue(requirement, byName ? name : labelValue(labels, key));
   const id = `nodes meeting ${JSON.stringify([key, operator, values, byName])}`;
   return cluster.memo(id, () => cluster.nodes.filter(meets), NODES);
 }

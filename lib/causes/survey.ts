@@ -1,8 +1,10 @@
 import type { Finding, Judgement } from "@/lib/engine/judge";
 import { type Preemption, preempt } from "@/lib/engine/preemption";
 import type { Reason, ReasonOf } from "@/lib/engine/reasons";
+import { nodesSelectedBy } from "@/lib/engine/selected-nodes";
 import { ensure } from "@/lib/k8s/collections";
 import { CORDON_TAINT } from "@/lib/k8s/tolerations";
+import type { NodeState } from "@/lib/model/node-state";
 import type { Pool } from "@/lib/model/pools/pool";
 
 const surveys = new WeakMap<Judgement, Map<unknown, unknown>>();
@@ -44,4 +46,14 @@ export function poolFindings(judgement: Judgement, pool: Pool): Finding[] {
 
 export function preemptionOf(judgement: Judgement): Preemption {
   return once(judgement, preempt, () => preempt(judgement));
+}
+
+/** `flatMap` would do, but is many times slower on long lists. */
+export function nodesIn(findings: readonly Finding[]): readonly NodeState[] {
+  return ([] as NodeState[]).concat(...findings.map(({ nodes }) => nodes));
+}
+
+export function selectsAnyOf(judgement: Judgement, nodes: readonly NodeState[]): boolean {
+  const selected = once(judgement, selectsAnyOf, () => nodesSelectedBy(judgement.cluster, judgement.pod.spec));
+  return nodes.some(({ index }) => selected[index]);
 }

@@ -4,6 +4,7 @@ import { unique } from "@/lib/k8s/collections";
 import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import type { NodeState } from "@/lib/model/node-state";
 import type { VolumeTie } from "./cause";
+import { nodesIn } from "./survey";
 
 /** Where a reason says that a claim's volume must be used, if it says so. */
 export function tieOf(reason: Reason): VolumeTie | undefined {
@@ -25,6 +26,6 @@ export function isNodeKey(key: string): boolean {
 export function withinReach(nodes: readonly NodeState[], findings: readonly Finding[]): readonly NodeState[] {
   const ties = findings.filter(({ reason }) => tieOf(reason));
   if (ties.length === 0) return nodes;
-  const cutOff = new Set(ties.flatMap((finding) => finding.nodes));
+  const cutOff = new Set(nodesIn(ties));
   return nodes.filter((node) => !cutOff.has(node));
 }

@@ -1,9 +1,10 @@
 import { growthOutlook } from "@/lib/causes/growth-outlook";
-import { poolFindings } from "@/lib/causes/survey";
-import type { Finding, Judgement } from "@/lib/engine/judge";
+import { nodesIn, poolFindings } from "@/lib/causes/survey";
+import type { Finding, Judgement, Outcome } from "@/lib/engine/judge";
 import type { Reason } from "@/lib/engine/reasons";
 import type { GrowablePool } from "@/lib/growth/growable-pools";
 import type { Growth } from "@/lib/growth/judge-growth";
+import type { NodeState } from "@/lib/model/node-state";
 import type { Pool } from "@/lib/model/pools/pool";
 import { taintKind } from "@/lib/model/taint-kinds";
 
@@ -37,7 +38,7 @@ export function isPassing(reason: Reason): boolean {
 function blockedState(findings: Finding[], total: number): FitState {
   const lasting = findings.filter(({ reason }) => !isPassing(reason));
   if (lasting.some(({ nodes }) => nodes.length === total)) return "never";
-  return new Set(lasting.flatMap(({ nodes }) => nodes)).size < total ? "full" : "never";
+  return new Set(nodesIn(lasting)).size < total ? "full" : "never";
 }
 
 function emptyPoolFit(growth: Growth | undefined): PoolFit {
@@ -53,11 +54,15 @@ export function poolFit(judgement: Judgement, pool: Pool | GrowablePool): PoolFi
     growthOutlook(judgement).find((each) => each.pool.name === pool.name)?.growth;
   const existing = "nodes" in pool ? pool : judgement.cluster.pools.find(({ name }) => name === pool.name);
   if (!existing?.nodes.length) return emptyPoolFit(growthOf());
-  const tally = { pass: 0, fail: 0, unknown: 0 };
-  for (const node of existing.nodes) tally[judgement.outcome(node)]++;
-  const counted = { fit: tally.pass, total: existing.nodes.length, findings: poolFindings(judgement, existing) };
-  if (tally.pass > 0) return { state: "fits", ...counted };
-  if (tally.unknown > 0) return { state: "unknown", ...counted };
+  const having = (outcome: Outcome, anywhere: readonly NodeState[]): number =>
+    anywhere.length === 0 ? 0 : existing.nodes.filter((node) => judgement.outcome(node) === outcome).length;
+  const counted = {
+    fit: having("pass", judgement.feasible),
+    total: existing.nodes.length,
+    findings: poolFindings(judgement, existing),
+  };
+  if (counted.fit > 0) return { state: "fits", ...counted };
+  if (having("unknown", judgement.unknown) > 0) return { state: "unknown", ...counted };
   const growth = growthOf();
   return {
     state: growth?.outcome === "fits" ? "scale-up" : blockedState(counted.findings, counted.total),

@@ -2,7 +2,7 @@ import { maxBy } from "@/lib/k8s/collections";
 import type { Blockage } from "../blockage";
 import type { Cause } from "../cause";
 import { isOpenTo } from "../intended-pool";
-import { poolFindings } from "../survey";
+import { poolFindings, selectsAnyOf } from "../survey";
 import { withinReach } from "../volume-ties";
 
 /** Causes that invite the question "and why not another pool?". */
@@ -22,7 +22,7 @@ export function otherPools({ cluster, judgement, pool }: Blockage, causes: Cause
   if (!causes.every(isLocal)) return [];
   const pools = cluster.pools.flatMap((other) => {
     if (other === pool || !isOpenTo(judgement, other)) return [];
-    if (other.nodes.every((node) => judgement.fails(node, "NodeAffinity"))) return [];
+    if (!selectsAnyOf(judgement, other.nodes)) return [];
     const findings = poolFindings(judgement, other).filter(({ filter }) => filter !== "NodeAffinity");
     const main = maxBy(findings, ({ nodes }) => nodes.length);
     return main && withinReach(other.nodes, findings).length > 0 ? [{ pool: other.name, reason: main.reason }] : [];

@@ -7,12 +7,12 @@ import type { NodeState } from "@/lib/model/node-state";
 import { devicePlugin } from "../agents";
 import { type Blockage, type Detector, scopeOf } from "../blockage";
 import type { Cause, CauseOf, Shortage } from "../cause";
-import { holdersOf } from "../holders";
+import { holdersOf, ownershipTest } from "../holders";
 import { isExtendedResource, largestIn } from "../node-facts";
 import { requestParts } from "../request-parts";
-import { withCode } from "../survey";
+import { nodesIn, withCode } from "../survey";
 
-const LARGEST_HOLDERS = 8;
+const LARGEST_HOLDERS = 5;
 /** With less than this share of a pool free, its scraps may add up to the request, but it is simply full. */
 const FRAGMENTED_SHARE = 0.15;
 
@@ -52,20 +52,23 @@ function freeingUp(
   });
 }
 
+/** The workloads that request the most on a node. Many pods wait for the same few nodes. */
+function largestHolders(cluster: Cluster, node: NodeState, resource: string): CauseOf<"full">["holders"] {
+  const rank = (): CauseOf<"full">["holders"] =>
+    holdersOf(cluster, node.pods)
+      .map((holder) => ({ ...holder, amount: requestedBy(cluster, holder.pods, resource) }))
+      .filter(({ amount }) => amount > 0)
+      .sort((a, b) => b.amount - a.amount)
+      .slice(0, LARGEST_HOLDERS);
+  return cluster.memo(`holders of ${resource} on ${node.name}`, rank);
+}
+
 function full({ cluster, pod }: Blockage, shortage: Shortage, leaving: Pod[]): CauseOf<"full"> {
   const { resource, node, scope, asked, allocatable } = shortage;
-  const occupants = [...node.pods].map((other) => ({ other, amount: requestedBy(cluster, [other], resource) }));
-  const largest = occupants
-    .filter(({ amount }) => amount > 0)
-    .sort((a, b) => b.amount - a.amount)
-    .slice(0, LARGEST_HOLDERS);
-  const holders = holdersOf(
-    cluster,
-    largest.map(({ other }) => other),
-    pod,
-  )
-    .map((holder) => ({ ...holder, amount: requestedBy(cluster, holder.pods, resource) }))
-    .sort((a, b) => b.amount - a.amount);
+  const isOwn = ownershipTest(cluster, pod);
+  const holders = largestHolders(cluster, node, resource).map((holder) =>
+    isOwn(holder) ? { ...holder, own: true } : holder,
+  );
   const slot = cluster.slotOf(resource);
   const totalFree = sumBy(scope.nodes, (each) => Math.max(0, each.freeAt(slot)));
   const enough = Math.max(asked, FRAGMENTED_SHARE * allocatable * scope.nodes.length);
@@ -105,12 +108,7 @@ function transience(cause: Cause): number {
 export const room: Detector = (blockage) => {
   const byResource = groupBy(withCode(blockage.findings, "insufficient"), ({ reason }) => reason.resource);
   const shortages = [...byResource].flatMap(([resource, found]) =>
-    shortageOf(
-      blockage,
-      resource,
-      found[0]?.reason.asked ?? 0,
-      found.flatMap(({ nodes }) => nodes),
-    ),
+    shortageOf(blockage, resource, found[0]?.reason.asked ?? 0, nodesIn(found)),
   );
   const slots = withCode(blockage.findings, "too-many-pods").map((finding): Cause => {
     const { pods, allocatable } = finding.reason;

@@ -5,7 +5,7 @@ import { taintKind } from "@/lib/model/taint-kinds";
 import { type Blockage, type Detector, scopeOf } from "../blockage";
 import type { CauseOf } from "../cause";
 import { poolTraits } from "../node-facts";
-import { withCode } from "../survey";
+import { selectsAnyOf, withCode } from "../survey";
 
 /** The other pools' taints, when the pod chose no pool and every one of them shuts it out. */
 function otherPools({ cluster, pod, pool }: Blockage): CauseOf<"untolerated">["others"] {
@@ -25,7 +25,7 @@ export const taints: Detector = (blockage) => {
   );
   const bySpread = groupBy(found, ({ nodes }) => `${nodes.length} from ${nodes[0]?.name}`);
   const { judgement, cluster, pool } = blockage;
-  const isDeselected = (other: Pool): boolean => other.nodes.every((node) => judgement.fails(node, "NodeAffinity"));
+  const isDeselected = (other: Pool): boolean => !selectsAnyOf(judgement, other.nodes);
   const chosen =
     found.length > 0 &&
     cluster.pools.length > 1 &&

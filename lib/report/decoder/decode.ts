@@ -26,6 +26,8 @@ export interface DecodedMessage {
 }
 
 export const UNRECOGNISED = "unrecognised";
+/** Anything longer is data, such as a certificate, and slow to search. */
+const LONGEST_EVENT_LINE = 10_000;
 
 function decodePhrase(book: Phrasebook, phrase: string): DecodedPhrase {
   const [, number, rest = phrase] = /^(\d+) (.*)$/.exec(phrase) ?? [];
@@ -187,7 +189,7 @@ function unquote(text: string): string {
  */
 export function decodeMessage(pasted: string): DecodedMessage[] {
   const text = unquote(pasted);
-  const lines = text.split(/\r?\n/);
+  const lines = text.split(/\r?\n/).filter((line) => line.length <= LONGEST_EVENT_LINE);
   // Terminals and YAML fold a long message over lines. The next event starts a new one.
   const events = text
     .split(/\n(?=\s*(?:\S+\s+){0,2}(?:Warning|Normal)\s)/)
