@@ -66,7 +66,8 @@ export function addNodes(cluster: Cluster, effects: Effects, change: ChangeOf<"a
     emptiest.nodes++;
     return { ...freshNode(cluster, emptiest.plan, names.next().value), plan: emptiest.plan };
   });
-  for (const { objects } of added) for (const object of objects) cluster.put(object);
+  for (const object of added.flatMap(({ objects }) => objects)) cluster.put(object);
+  for (const { node } of added) effects.opened.add(node.name);
 
   const { node, plan } = added[0] as (typeof added)[number];
   const size = `${formatAmount("cpu", node.allocatable("cpu"))} CPU and ${(node.allocatable("memory") / 2 ** 30).toFixed(1)} GiB`;

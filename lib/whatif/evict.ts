@@ -15,9 +15,10 @@ export function enqueue(cluster: Cluster, { seekers }: Effects, seeker: Seeker):
 }
 
 /** Deletes a pod that nothing replaces. */
-export function drop(cluster: Cluster, { seekers, dropped }: Effects, pod: Pod): void {
+export function drop(cluster: Cluster, { seekers, opened, dropped }: Effects, pod: Pod): void {
   deletePod(cluster, pod);
   seekers.delete(fullName(pod));
+  if (pod.spec.nodeName) opened.add(pod.spec.nodeName);
   dropped.push(pod);
 }
 
@@ -28,6 +29,7 @@ export function evict(cluster: Cluster, effects: Effects, pod: Pod, eviction: Ev
     return;
   }
   deletePod(cluster, pod);
+  effects.opened.add(eviction.node);
   if (isTerminating(pod)) return;
   const replacement = replacementOf(cluster, pod);
   const seeker: Seeker = { role: "displaced", pod: replacement, left: { ...eviction, pod } };

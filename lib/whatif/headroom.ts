@@ -13,6 +13,7 @@ import type { Subject } from "@/lib/model/subject";
 import { admit, type Refusal } from "@/lib/simulate/admission";
 import { createPod, provideClaims } from "@/lib/simulate/lifecycle";
 import { FirstFit } from "./first-fit";
+import { followsOthers } from "./placement";
 import { moreReplicas } from "./replicas";
 
 export interface PoolRoom {
@@ -38,11 +39,10 @@ const MOST_PLACED = 1000;
 /** What keeps a pod off a node for good, and so is not what ran out there. */
 const STANDING_FILTERS = ["NodeUnschedulable", "TaintToleration", "NodeAffinity"];
 
-function dependsOnSiblings({ spec: { affinity, topologySpreadConstraints = [] } }: Pod): boolean {
-  const terms = [affinity?.podAffinity, affinity?.podAntiAffinity];
+function dependsOnSiblings(pod: Pod): boolean {
   return (
-    terms.some((rules) => rules?.requiredDuringSchedulingIgnoredDuringExecution?.length) ||
-    topologySpreadConstraints.some(({ whenUnsatisfiable }) => whenUnsatisfiable === "DoNotSchedule")
+    followsOthers(pod) ||
+    Boolean(pod.spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.length)
   );
 }
 

@@ -24,6 +24,7 @@ function editNodes(cluster: Cluster, effects: Effects, nodes: readonly NodeState
     const spec = { ...object.spec, taints: [...taints], unschedulable };
     const edited: Node = { ...object, metadata: { ...object.metadata, labels }, spec };
     cluster.put(edited);
+    effects.opened.add(node.name);
   }
 }
 

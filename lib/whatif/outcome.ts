@@ -1,5 +1,6 @@
 import type { Node } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
+import type { NodeState } from "@/lib/model/node-state";
 
 /** Why a pod leaves its node. */
 export interface Eviction {
@@ -16,6 +17,8 @@ export interface Seeker {
   pod: Pod;
   /** For a displaced pod: the one that `pod` stands in for, and why it left. */
   left?: Eviction & { pod: Pod };
+  /** For a Pending pod: the nodes that only other pods, its volumes or a doubt kept it off. */
+  roomyNodes?: readonly NodeState[];
   /** No controller makes this pod again. It is judged as if someone did. */
   isBare?: boolean;
   /** The API server would not create the pod. */
@@ -34,13 +37,15 @@ export interface Effects {
   seekers: Map<string, Seeker>;
   /** Changed nodes as they were, by name. */
   formerNodes: Map<string, Node>;
+  /** The names of the nodes that are new or changed, or that a pod has left. */
+  opened: Set<string>;
   /** Pods that go and are not replaced, because their controller no longer wants them. */
   dropped: Pod[];
   /** Caveats in plain words. */
   notes: Set<string>;
 }
 
-export interface Outcome extends Omit<Effects, "seekers"> {
+export interface Outcome extends Omit<Effects, "seekers" | "opened"> {
   /** Displaced and added pods, and the Pending pods that are cured. */
   moves: Move[];
   /** The Pending pods that stay so. */

@@ -1,4 +1,3 @@
-import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
 import { isDaemonPod } from "@/lib/growth/daemons";
 import { fullName } from "@/lib/k8s/kinds";
 import { priorityOf, unbound } from "@/lib/k8s/pods";
@@ -9,6 +8,7 @@ import { place } from "@/lib/simulate/place";
 import { evict } from "./evict";
 import { FirstFit } from "./first-fit";
 import type { Effects, Move, Seeker } from "./outcome";
+import { mayHaveOpening, usesDefaultScheduler } from "./waiting";
 
 /** Pods times nodes. Above it, scoring every node for every pod would take seconds. */
 export const MOST_SCORED = 300_000;
@@ -21,9 +21,14 @@ export interface Order {
 }
 
 type Result = Pick<Move, "verdict" | "node">;
+const BLOCKED: Result = { verdict: "blocked" };
 
-export function usesDefaultScheduler({ spec: { schedulerName = DEFAULT_SCHEDULER } }: Pod): boolean {
-  return schedulerName === DEFAULT_SCHEDULER;
+/** Whether one pod's place can open a node to this one. */
+export function followsOthers({ spec: { affinity, topologySpreadConstraints = [] } }: Pod): boolean {
+  return (
+    Boolean(affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.length) ||
+    topologySpreadConstraints.some(({ whenUnsatisfiable }) => whenUnsatisfiable === "DoNotSchedule")
+  );
 }
 
 function inQueueOrder(seekers: Seeker[], { reversed }: Order): Seeker[] {
@@ -37,6 +42,8 @@ function inQueueOrder(seekers: Seeker[], { reversed }: Order): Seeker[] {
 class Placement {
   private readonly results = new Map<string, Result>();
   private readonly firstFit: FirstFit | undefined;
+  /** Victims may leave room for any pod. */
+  private hasPreempted = false;
 
   constructor(
     private readonly cluster: Cluster,
@@ -47,12 +54,13 @@ class Placement {
   }
 
   play(): Move[] {
-    // One pod's place may open a node to another, through affinity or spread, or evict one.
-    while (this.round((seeker) => !seeker.isBare));
+    const isWorthTrying = ({ pod }: Seeker): boolean =>
+      this.hasPreempted || !this.results.has(fullName(pod)) || followsOthers(pod);
+    while (this.round((seeker) => !seeker.isBare && isWorthTrying(seeker)));
     // A bare pod does not come back, so it takes only what is left, and is then taken out again.
     this.cluster.suppose(() => this.round((seeker) => seeker.isBare === true, false));
     return [...this.effects.seekers].map(([name, seeker]): Move => {
-      const { verdict, node } = this.results.get(name) ?? { verdict: "blocked" };
+      const { verdict, node } = this.results.get(name) ?? BLOCKED;
       const isSure = verdict !== "fits" || usesDefaultScheduler(seeker.pod);
       return isSure ? { ...seeker, verdict, node } : { ...seeker, verdict: "unknown" };
     });
@@ -65,9 +73,12 @@ class Placement {
     );
     const failures = new Map<string, Result>();
     let anyPlaced = false;
-    for (const { pod } of inQueueOrder(waiting.map(([, seeker]) => seeker).filter(isTried), this.order)) {
+    const changed = [...this.effects.opened].flatMap((name) => this.cluster.node(name) ?? []);
+    for (const seeker of inQueueOrder(waiting.map(([, seeker]) => seeker).filter(isTried), this.order)) {
+      const { pod } = seeker;
       const shape = shapeKey(pod);
-      const result = failures.get(shape) ?? this.placeOne(pod, preempt);
+      const result =
+        failures.get(shape) ?? (mayHaveOpening(this.cluster, seeker, changed) ? this.placeOne(pod, preempt) : BLOCKED);
       this.results.set(fullName(pod), result);
       if (result.node) anyPlaced = true;
       else failures.set(shape, result);
@@ -85,6 +96,7 @@ class Placement {
   }
 
   private requeue(victim: Pod, node: string): void {
+    this.hasPreempted = true;
     if (this.results.delete(fullName(victim))) this.cluster.put(unbound(victim));
     else evict(this.cluster, this.effects, victim, { why: "preempted", node });
   }

@@ -13,8 +13,8 @@ import { applyChanges } from "@/lib/whatif/apply";
 import { type Holdup, holdups } from "@/lib/whatif/budgets";
 import type { Change, ChangeKind } from "@/lib/whatif/changes";
 import type { Move, Outcome } from "@/lib/whatif/outcome";
-import { usesDefaultScheduler } from "@/lib/whatif/placement";
 import { strandedPods } from "@/lib/whatif/stranded";
+import { usesDefaultScheduler } from "@/lib/whatif/waiting";
 import { headline, ORDER_NOTE } from "./words";
 
 const OPENING: ChangeKind[] = ["add-nodes", "uncordon", "untaint", "label"];
