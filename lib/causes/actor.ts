@@ -73,7 +73,7 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
     case "create-failed":
       return cause.by === "webhook-down" ? "platform-team" : "workload-team";
     case "not-starting":
-      return cause.nodeAtFault ? "platform-team" : "workload-team";
+      return cause.nodeAtFault ? "platform-team" : cause.failing ? "workload-team" : "nobody";
     default:
       return "workload-team";
   }

@@ -229,8 +229,16 @@ export type StartCause =
   | { code: "node-down"; node: string; detail?: string }
   /** The kubelet turned the pod away, as it may one that skipped the scheduler. */
   | { code: "kubelet-rejected"; node: string; reason: string; message?: string }
-  /** `nodeAtFault`: another node might do better. */
-  | { code: "not-starting"; node: string; container?: string; reason?: string; message?: string; nodeAtFault: boolean };
+  /** `failing`: more is wrong than that starting takes time. `nodeAtFault`: another node might do better. */
+  | {
+      code: "not-starting";
+      node: string;
+      container?: string;
+      reason?: string;
+      message?: string;
+      failing: boolean;
+      nodeAtFault: boolean;
+    };
 
 export type QueueCause =
   | { code: "gated"; gates: string[] }

@@ -75,7 +75,8 @@ export function notStarting({ pod }: Subject, judgement: Judgement): [Cause, ...
   const ofNode = node && (nodeDown(node) ?? wrongPlatform(cluster, pod, node, complaint));
   if (ofNode) return [ofNode];
   const nodeAtFault = NODE_TROUBLE.test(complaint.message ?? "");
-  const cause: Cause = { code: "not-starting", node: name, ...complaint, nodeAtFault };
+  const failing = complaint.reason !== undefined && !JUST_WAITING.includes(complaint.reason);
+  const cause: Cause = { code: "not-starting", node: name, ...complaint, failing, nodeAtFault };
   const misses = nearMisses(judgement).filter(
     (miss) => miss.type === "unit" && miss.written.limit !== miss.meant.limit && asksTooLittle(miss),
   );

@@ -604,6 +604,13 @@ const SITUATIONS = {
   ],
   "pods that are bound": [
     [
+      "a pod that is only starting",
+      [...GENERAL, web({ nodeName: "general-a" }, {}, waiting("ContainerCreating"))],
+      "not-starting",
+      "nobody",
+      ["ContainerCreating"],
+    ],
+    [
       "a missing node",
       [...GENERAL, web({ nodeName: "general-c" }, {}, { phase: "Pending" })],
       "node-gone",

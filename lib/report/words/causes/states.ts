@@ -16,12 +16,15 @@ const KUBELET_REMEDIES: [RegExp, string][] = [
   [/FailedMount|FailedAttachVolume|FailedMapVolume/, "check that volume"],
 ];
 
-function notStarting({ node, container, reason, message, nodeAtFault }: CauseOf<"not-starting">): Telling {
+function notStarting({ node, container, reason, message, failing, nodeAtFault }: CauseOf<"not-starting">): Telling {
   const next = KUBELET_REMEDIES.find(([pattern]) => pattern.test(`${reason} ${message}`))?.[1];
   const about = container ? ` for container ${code(container)}` : "";
   return {
     says: `${scheduled(node)}, ${reason ? `and the kubelet reports ${code(reason)}${about}${message ? ` (${quote(message)})` : ""}` : "and its containers have not started yet"}`,
-    next: nodeAtFault ? "repair that node" : (next ?? "look at the pod's events and logs if it stays so"),
+    next: nodeAtFault
+      ? "repair that node"
+      : (next ??
+        (failing ? "look at the pod's events" : "if it stays so, look at its events and its init containers' logs")),
     title: reason ? `Scheduled, but ${code(reason)}` : "Scheduled, not started yet",
   };
 }
@@ -58,7 +61,7 @@ function misplaced({ node, pool, misplacement }: CauseOf<"misplaced">): Telling 
   const isAway = misplacement.code === "runs-elsewhere";
   return {
     says: isAway
-      ? `${runs}, though it tolerates the ${taint} of pool ${home} and so seems meant for that`
+      ? `${runs}, though it tolerates the ${taint} of pool ${home} and so seems meant for that, but nothing keeps it out of ${poolList(misplacement.elsewhere)}`
       : `${runs}, whose ${taint} it tolerates, but nothing keeps it there and it could as well land in ${poolList(misplacement.elsewhere)}`,
     next: `select ${home} too, since a toleration permits a pool but does not pin to it`,
     title: isAway ? `Meant for ${home}, running elsewhere` : `Not pinned to ${home}`,
