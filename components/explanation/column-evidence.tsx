@@ -30,24 +30,32 @@ export function VerdictBadge({ verdict: { state, fit, total } }: { verdict: Colu
 
 /** Why the pod does or does not fit one column: its nodes, every reason, and what a new node would do. */
 export function ColumnEvidence({ cell, evidence }: { cell: CellRef; evidence: Evidence }): ReactNode {
-  const { verdict, tiles, tiedTo, reasons, fresh, isPool } = evidence;
+  const { verdict, tiles, tie, reasons, fresh, isPool } = evidence;
   const { name, total, fit } = verdict;
   const [chosen, setChosen] = useState<string>();
+  const size = tie ? 1 : total;
+  if (tie && !tie.isHere) {
+    return (
+      <p>
+        This pod is tied to <Code>{tie.node}</Code>, so no node here can take it.
+      </p>
+    );
+  }
   return (
     <Stack>
       {total > 0 ? (
-        <NodeTiles label={`Nodes of ${name}`} tiles={tiles} total={total} chosen={chosen} onChoose={setChosen} />
+        <NodeTiles label={`Nodes of ${name}`} tiles={tiles} total={size} chosen={chosen} onChoose={setChosen} />
       ) : (
         <Muted>It has no nodes now.</Muted>
       )}
       {chosen && <OneNode cell={cell} node={chosen} />}
-      {tiedTo && (
+      {tie && (
         <p>
-          This pod is tied to <Code>{tiedTo}</Code>, so only that node counts.
+          This pod is tied to <Code>{tie.node}</Code>, so only that node counts.
         </p>
       )}
-      {total > fit && reasons.items.length === 0 && <Muted>Nothing else is in the way here.</Muted>}
-      <ReasonList reasons={reasons} total={tiedTo ? 1 : total} onOpen={openRow} />
+      {size > fit && reasons.items.length === 0 && <Muted>Nothing else is in the way here.</Muted>}
+      <ReasonList reasons={reasons} total={size} onOpen={openRow} />
       {fresh && (
         <Notice tone={GROWTH_TONES[fresh.outcome]} icon="grow">
           <Prose text={fresh.text} />

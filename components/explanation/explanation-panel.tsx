@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
-import { WorkloadFixes } from "@/components/fixes/workload-fixes";
+import { OptionalFixes, WorkloadFixes } from "@/components/fixes/workload-fixes";
 import { useViewState } from "@/components/shell/use-view-state";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/layout";
@@ -12,6 +12,7 @@ import { AcrossCluster } from "./across-cluster";
 import { Answer } from "./answer";
 import { openRow } from "./cell";
 import { ColumnEvidence, VerdictBadge } from "./column-evidence";
+import { Fold } from "./fold";
 import { Heading } from "./heading";
 import styles from "./panel.module.css";
 import { ReasonList } from "./reason-list";
@@ -30,13 +31,18 @@ function Sections({
   groupBy?: string;
   explanation: Explanation;
 }): ReactNode {
-  const { state, isTroubled, everywhere, evidence, leadingPool } = explanation;
+  const { state, fixes, everywhere, evidence, leadingPool } = explanation;
   const cell = evidence && { row, column: evidence.verdict.id, groupBy };
   return (
     <div className={styles.panel}>
       <Heading row={row} explanation={explanation} />
       {/* Whoever picks another pool's cell asks about that pool, so the fix makes way. */}
-      {isTroubled && <WorkloadFixes row={row} brief={cell?.column !== leadingPool} />}
+      {fixes === "needed" && <WorkloadFixes row={row} brief={cell?.column !== leadingPool} />}
+      {fixes === "optional" && (
+        <Fold title="If you would rather not wait">
+          <OptionalFixes row={row} />
+        </Fold>
+      )}
       {everywhere.items.length > 0 && (
         <Section title="Whatever the node">
           <ReasonList reasons={everywhere} onOpen={openRow} />

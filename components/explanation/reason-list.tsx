@@ -22,10 +22,10 @@ interface ReasonListProps {
   onOpen?: (row: string) => void;
 }
 
-function SideBySide({ sides: { asks, has }, nodes }: { sides: Sides; nodes: number }): ReactNode {
+function SideBySide({ sides: { asks, has, reversed }, nodes }: { sides: Sides; nodes: number }): ReactNode {
   return (
     <dl className={styles.sides}>
-      <dt>The pod asks</dt>
+      <dt>{reversed ? "The pod has" : "The pod asks"}</dt>
       <dd>
         <Prose text={asks} />
       </dd>
@@ -37,9 +37,10 @@ function SideBySide({ sides: { asks, has }, nodes }: { sides: Sides; nodes: numb
   );
 }
 
-function share(nodes: number, total: number): string {
+function share({ nodes, node }: ReasonView, total: number): string {
+  if (node && total > 1) return `only ${node}`;
   if (nodes < total) return `${nodes} of ${count(total, "node")}`;
-  return total === 1 ? "" : `all ${total} nodes`;
+  return total === 1 ? "" : `${total === 2 ? "both" : `all ${total}`} nodes`;
 }
 
 function Reason({ reason, total, onOpen }: { reason: ReasonView } & Omit<ReasonListProps, "reasons">): ReactNode {
@@ -50,7 +51,7 @@ function Reason({ reason, total, onOpen }: { reason: ReasonView } & Omit<ReasonL
       <p className={styles.label} data-tone={tone}>
         <Icon name={icon} />
         <strong>{/^[cgt]pu$/.test(label) ? label.toUpperCase() : capitalise(label)}</strong>{" "}
-        {total !== undefined && <Muted>{share(nodes, total)}</Muted>}
+        {total !== undefined && <Muted>{share(reason, total)}</Muted>}
       </p>
       {sides ? (
         <SideBySide sides={sides} nodes={nodes} />

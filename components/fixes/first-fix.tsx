@@ -7,17 +7,9 @@ import { Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Fix } from "@/lib/fixes/fix";
 import styles from "./fix.module.css";
-import { formsOf } from "./forms";
+import { catchOf, formsOf } from "./forms";
 
-/** Copying from here skips the details, so the line itself must say when there is a catch. */
-function catchOf({ verified, format, weakens, alsoNeeds, basis }: Fix): string | undefined {
-  if (format === "none") return undefined;
-  if (!verified) return "not verified";
-  if (basis === "guess") return "field guessed";
-  if (weakens.length > 0) return "has a cost";
-  return alsoNeeds.length > 0 ? "needs more" : undefined;
-}
-
+/** Copying from here skips the details, so the line itself says when there is a catch. */
 export function FixLine({ fix }: { fix: Fix }): ReactNode {
   const [form] = formsOf(fix);
   const snag = catchOf(fix);

@@ -2,11 +2,12 @@
 
 import { type ReactNode, useState } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
+import { CopyButton } from "@/components/ui/copy-button";
 import { Tabs } from "@/components/ui/tabs";
 import type { Fix } from "@/lib/fixes/fix";
 import styles from "./fix.module.css";
 import { FixFacts } from "./fix-facts";
-import { formsOf } from "./forms";
+import { type FixForm, formsOf, withoutDiffHeader } from "./forms";
 
 interface FixCardProps {
   fix: Fix;
@@ -14,18 +15,37 @@ interface FixCardProps {
   primary?: boolean;
 }
 
+/** A patch is a line of JSON, for copying more than for reading. The start of each step shows here. */
+function CommandStrip({ command, primary }: { command: string; primary?: boolean }): ReactNode {
+  return (
+    <div className={styles.strip}>
+      <code>{command.trim()}</code>
+      <CopyButton text={command} label="Copy command" variant={primary ? "primary" : "secondary"} />
+    </div>
+  );
+}
+
+function Form({ form: { caption, language, text }, primary }: { form: FixForm; primary?: boolean }): ReactNode {
+  const code = language === "diff" ? withoutDiffHeader(text) : text;
+  return <CodeBlock title={caption} language={language} code={code} copy={text} primary={primary} />;
+}
+
 /** A fix in each of its forms, with what it achieves and costs. The title is the caller's to set. */
 export function FixCard({ fix, primary }: FixCardProps): ReactNode {
   const [chosen, setChosen] = useState<string>();
-  const tabs = formsOf(fix).map(({ label, caption, language, text }) => ({
-    id: label,
-    label,
-    content: <CodeBlock title={caption} language={language} code={text} primary={primary} />,
+  const forms = formsOf(fix);
+  const edit = forms.find(({ language }) => language === "diff") ?? forms.find(({ label }) => label === "YAML");
+  const hasStrip = edit !== undefined && fix.command !== "";
+  const tabs = (edit ? [edit, ...forms.filter((form) => form !== edit)] : forms).map((form) => ({
+    id: form.label,
+    label: form.label,
+    content: <Form form={form} primary={primary && !hasStrip} />,
   }));
   // A live update may take the chosen form away.
   const shown = tabs.find(({ id }) => id === chosen) ?? tabs[0];
   return (
     <div className={styles.card}>
+      {hasStrip && <CommandStrip command={fix.command} primary={primary} />}
       {tabs.length > 1 ? (
         <Tabs label="Forms of this fix" tabs={tabs} value={shown?.id} onChange={setChosen} />
       ) : (

@@ -14,42 +14,49 @@ interface Fact {
   sentences: string[];
 }
 
-const BASES: Record<Exclude<Basis, "workload">, string> = {
-  catalogue: "according to podfit's catalogue of operators and charts",
-  schema: "going by the CRD's schema; podfit has not seen the operator do it",
-  release: "according to the release's own templates",
-  guess: "if the usual names hold. This is a guess: confirm it first",
+const BASES: Record<Exclude<Basis, "workload">, { term: string; source: string }> = {
+  catalogue: { term: "Catalogue", source: "says podfit's catalogue of operators and charts" },
+  schema: { term: "From schema", source: "going by the CRD's schema, which podfit cannot confirm" },
+  release: { term: "From release", source: "say the release's own templates" },
+  guess: { term: "Guessed", source: "if the usual names hold: confirm that first" },
 };
 
+const DOUBT = /^Not verified: /;
+
 /** The first claim: the changed pod fits. */
-function outcomeFact({ verified, poolsAfter, format }: Fix): Fact {
+function outcomeFact({ verified, poolsAfter, format, notes }: Fix): Fact {
   const pools = codes(poolsAfter, "or", 8);
   if (verified) {
     const where = pools && `, and can land ${poolsAfter.length === 1 ? "only " : ""}on ${pools}`;
-    return { term: "Verified", icon: "check-circle", tone: "good", sentences: [`All replicas then fit${where}.`] };
+    const sentences = [`All replicas of the changed pod fit${where}.`];
+    return { term: "Verified", icon: "check-circle", tone: "good", sentences };
   }
-  const aim = pools && ` It aims at ${pools}.`;
-  const sentences = format === "none" ? [] : [`podfit could not check that the pods then fit.${aim}`];
+  const doubts = notes.filter((note) => DOUBT.test(note)).map((note) => note.replace(DOUBT, ""));
+  const why = doubts.length > 0 ? doubts.join(" ") : "podfit cannot check all of this.";
+  const sentences = format === "none" ? [] : [`${why}${pools && ` The pods should land on ${pools}.`}`];
   return { term: "Not verified", icon: "question", tone: "unknown", sentences };
 }
 
 /** The second claim: this field produces that pod. It goes without saying for a workload's own template. */
-function fieldFact({ basis, paths }: Fix): Fact {
-  const verb = paths.length === 1 ? "produces" : "produce";
-  const isClaimed = basis !== "workload" && paths.length > 0;
-  const sentences = isClaimed ? [`${codes(paths)} ${verb} that pod, ${BASES[basis]}.`] : [];
-  if (basis === "guess") return { term: "Guessed", icon: "question", tone: "warn", sentences };
-  return { term: "Field", icon: "target", tone: "neutral", sentences };
+function fieldFacts({ basis, paths }: Fix): Fact[] {
+  if (basis === "workload" || paths.length === 0) return [];
+  const { term, source } = BASES[basis];
+  const sentences = [`${codes(paths)} ${paths.length === 1 ? "produces" : "produce"} that pod, ${source}.`];
+  return [
+    basis === "guess"
+      ? { term, icon: "question", tone: "warn", sentences }
+      : { term, icon: "book", tone: "neutral", sentences },
+  ];
 }
 
 /** What a fix achieves and costs. */
 export function FixFacts({ fix }: { fix: Fix }): ReactNode {
   const { verified, disrupts, weakens, alsoNeeds, notes, lasts } = fix;
-  const fleeting = lasts ? [] : ["An owner further up will undo it."];
+  const fleeting = lasts || fix.format === "none" ? [] : ["An owner further up will undo it."];
   const calm = verified && disrupts.length === 0 ? ["No running pod."] : [];
   const facts: Fact[] = [
     outcomeFact(fix),
-    fieldFact(fix),
+    ...fieldFacts(fix),
     {
       term: "Disrupts",
       icon: "pause",
@@ -59,7 +66,7 @@ export function FixFacts({ fix }: { fix: Fix }): ReactNode {
     { term: "Weakens", icon: "warning", tone: "warn", sentences: weakens },
     { term: "Also needs", icon: "plus", tone: "warn", sentences: alsoNeeds },
     { term: "Stopgap", icon: "clock", tone: "warn", sentences: fleeting },
-    { term: "Note", icon: "info", tone: "neutral", sentences: notes },
+    { term: "Note", icon: "info", tone: "neutral", sentences: notes.filter((note) => !DOUBT.test(note)) },
   ];
   const told = facts.filter(({ sentences }) => sentences.length > 0);
   if (told.length === 0) return null;

@@ -5,7 +5,7 @@ import { Prose } from "@/components/ui/prose";
 import type { Fix } from "@/lib/fixes/fix";
 import styles from "./fix.module.css";
 import { FixCard } from "./fix-card";
-import { formsOf } from "./forms";
+import { catchOf, formsOf, type Way, waysOf } from "./forms";
 
 interface FixListProps {
   /** Best first. */
@@ -16,37 +16,49 @@ interface FixListProps {
   children?: ReactNode;
 }
 
-function gistOf({ verified, weakens, lasts }: Fix): string {
-  if (!verified) return "Not verified";
-  return lasts && weakens.length > 0 ? "Has a cost" : "Verified";
+function Stopgap({ fix }: { fix?: Fix }): ReactNode {
+  if (!fix) return null;
+  return (
+    <Fold title={`Stopgap: edit the ${fix.target.kind} directly`} gist="Does not last">
+      <FixCard fix={fix} />
+    </Fold>
+  );
 }
 
-/** The best fix in full, and the others folded. Where the best has nothing to copy, the next one is open too. */
-export function FixList({ fixes: [first, ...others], primary, children }: FixListProps): ReactNode {
-  if (!first) return null;
-  const isBare = formsOf(first).length === 0;
-  const rest = others.map((fix, index) => (
+function Folded({ ways, opensFirst }: { ways: Way[]; opensFirst?: boolean }): ReactNode {
+  return ways.map(({ fix, stopgap }, index) => (
     <Fold
       key={`${fix.title} ${fix.format} ${fix.target.kind} ${fix.paths}`}
       title={<Prose text={fix.title} />}
-      gist={<span className={styles.gist}>{gistOf(fix)}</span>}
-      startsOpen={isBare && index === 0}
+      gist={<span className={styles.gist}>{catchOf(fix) ?? (fix.verified && "Verified")}</span>}
+      startsOpen={opensFirst && index === 0}
     >
-      <FixCard fix={fix} primary={primary && isBare && index === 0} />
+      <FixCard fix={fix} />
+      <Stopgap fix={stopgap} />
     </Fold>
   ));
+}
+
+/** The best fix in full, and the others folded. Where the best only says that an edit is lacking, the next is open. */
+export function FixList({ fixes, primary, children }: FixListProps): ReactNode {
+  const [best, ...others] = waysOf(fixes);
+  if (!best) return null;
+  const isBare = formsOf(best.fix).length === 0;
   return (
     <Stack gap={2}>
       <p className={styles.title}>
-        <Prose text={first.title} />
+        <Prose text={best.fix.title} />
       </p>
-      <FixCard fix={first} primary={primary} />
+      <FixCard fix={best.fix} primary={primary} />
       <div>
-        {isBare && rest}
+        {isBare && <Folded ways={others} opensFirst={best.fix.actor !== "nobody"} />}
         {children}
-        {!isBare && rest.length > 0 && (
-          <Fold title="Other fixes" gist={rest.length}>
-            <div className={styles.others}>{rest}</div>
+        <Stopgap fix={best.stopgap} />
+        {!isBare && others.length > 0 && (
+          <Fold title="Other fixes" gist={others.length}>
+            <div className={styles.others}>
+              <Folded ways={others} />
+            </div>
           </Fold>
         )}
       </div>

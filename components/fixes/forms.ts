@@ -38,3 +38,37 @@ export function formsOf(fix: Fix): FixForm[] {
   ];
   return forms.filter(({ text }) => text !== "");
 }
+
+/** File names and line numbers say nothing on screen. */
+export function withoutDiffHeader(diff: string): string {
+  return diff.replace(/^--- .*\n\+\+\+ .*\n@@.*\n/, "").replace(/^@@.*$/gm, " …");
+}
+
+/** In a word or two, what to know before using a fix unread. */
+export function catchOf({ verified, format, weakens, alsoNeeds, basis, lasts }: Fix): string | undefined {
+  if (format === "none") return undefined;
+  if (!verified) return "Not verified";
+  if (basis === "guess") return "Field guessed";
+  if (!lasts) return "Does not last";
+  if (weakens.length > 0) return "Has a cost";
+  return alsoNeeds.length > 0 ? "Needs more" : undefined;
+}
+
+/** One change: written where it lasts and, for a hurry, directly. */
+export interface Way {
+  fix: Fix;
+  stopgap?: Fix;
+}
+
+/** A stopgap follows the lasting form of its change. Where an owner has no setting, each workaround stands alone. */
+export function waysOf(fixes: Fix[]): Way[] {
+  const hasLastingForm = fixes[0]?.format !== "none";
+  const ways: Way[] = [];
+  for (const fix of fixes) {
+    const last = ways.at(-1);
+    const belongs = hasLastingForm && !fix.lasts && last?.fix.lasts && !last.stopgap && last.fix.pool === fix.pool;
+    if (belongs) last.stopgap = fix;
+    else ways.push({ fix });
+  }
+  return ways;
+}

@@ -7,27 +7,33 @@ import { Fold } from "@/components/explanation/fold";
 import { Chain } from "@/components/explanation/pictures/chain";
 import { Muted } from "@/components/ui/layout";
 import type { Fix } from "@/lib/fixes/fix";
-import type { ChainLink } from "@/lib/views/explanation/chain-link";
+import type { OwnersView } from "@/lib/views/explanation/fixes";
 import { FixLine } from "./first-fix";
 import styles from "./fix.module.css";
 import { FixList } from "./fix-list";
 
-function Owners({ owners }: { owners: ChainLink[] }): ReactNode {
-  const home = owners.find(({ mark }) => mark);
-  if (!home || owners.length < 2) return null;
+interface Found {
+  fixes: Fix[];
+  owners: OwnersView;
+}
+
+/** It is open when the edit belongs above the workload, which is where people go wrong. */
+function Owners({ owners: { links, isManaged } }: Pick<Found, "owners">): ReactNode {
+  const home = links.find(({ mark }) => mark);
+  if (!home || links.length < 2) return null;
   return (
-    <Fold title="Where an edit lasts" gist={`${home.kind} ${home.name}`}>
-      <Chain label="Owners, from the outermost down to the pod" links={owners} tone="accent" />
+    <Fold title="Where an edit lasts" gist={home.kind} startsOpen={isManaged}>
+      <Chain label="Owners, from the outermost down to the pod" links={links} tone="accent" />
     </Fold>
   );
 }
 
-function Found({ fixes, owners, brief }: { fixes: Fix[]; owners: ChainLink[]; brief: boolean }): ReactNode {
+function Recommended({ fixes, owners, brief }: Found & { brief: boolean }): ReactNode {
   const [first] = fixes;
-  if (!first) return <Muted>podfit found no fix to offer. The evidence below shows what is in the way.</Muted>;
+  if (!first) return <Muted>podfit found none to offer. The evidence below shows what is in the way.</Muted>;
   const inFull = (
     <FixList fixes={fixes} primary>
-      <Owners owners={owners} />
+      {fixes.some(({ actor }) => actor === "workload-team") && <Owners owners={owners} />}
     </FixList>
   );
   if (!brief) return inFull;
@@ -41,12 +47,23 @@ function Found({ fixes, owners, brief }: { fixes: Fix[]; owners: ChainLink[]; br
 
 /** The fixes for a row. `brief` keeps them to one line until they are asked for. */
 export function WorkloadFixes({ row, brief }: { row: string; brief: boolean }): ReactNode {
+  const answer = useQuery("fixes", { row });
+  const isForPlatform = answer.data?.fixes[0]?.actor === "platform-team";
   return (
-    <section className={styles.fixes} aria-label="Recommended fix" data-tour="fix">
-      <h3>Recommended fix</h3>
-      <Answer to={useQuery("fixes", { row })} label="Looking for fixes" lines={brief ? 2 : 7}>
-        {(found) => <Found {...found} brief={brief} />}
+    <section className={styles.fixes} aria-label="Recommended fix">
+      <h3>Recommended fix{isForPlatform && ", for the platform team"}</h3>
+      <Answer to={answer} label="Looking for fixes" lines={brief ? 2 : 7}>
+        {(found) => <Recommended {...found} brief={brief} />}
       </Answer>
     </section>
+  );
+}
+
+/** For a pod that will get its node without help. */
+export function OptionalFixes({ row }: { row: string }): ReactNode {
+  return (
+    <Answer to={useQuery("fixes", { row })} label="Looking for fixes">
+      {({ fixes }) => (fixes.length > 0 ? <FixList fixes={fixes} /> : <Muted>podfit found no quicker way.</Muted>)}
+    </Answer>
   );
 }

@@ -20,8 +20,8 @@ export interface Evidence {
   verdict: ColumnVerdict;
   /** It is a pool, and not a label's value. */
   isPool: boolean;
-  /** The pod can only ever go to this node, so the reasons are about it alone. */
-  tiedTo?: string;
+  /** The pod can only ever go to this node, so the tiles and reasons are about it alone. */
+  tie?: { node: string; isHere: boolean };
   tiles: Tile[];
   /** Without those that hold on every node of the cluster. */
   reasons: Capped<ReasonView>;
@@ -46,17 +46,17 @@ function closedNodes(findings: Finding[]): Set<NodeState> {
 
 export function evidenceOf(judgement: Judgement, column: Column): Evidence {
   const { nodes, pool, growable } = column;
-  const findings = judgement.findings(nodes);
-  const target = targetNodeName(judgement.pod);
-  const tied = nodes.find(({ name }) => name === target);
-  const local = (tied ? judgement.findings([tied]) : findings).filter(({ everywhere }) => !everywhere);
+  const target = judgement.cluster.node(targetNodeName(judgement.pod) ?? "");
+  const open = target ? nodes.filter((node) => node === target) : nodes;
+  const findings = judgement.findings(open);
+  const local = findings.filter(({ everywhere }) => !everywhere);
   const verdict = columnVerdicts(judgement, [column])[0] as ColumnVerdict;
   const couldGrow = growable && verdict.state !== "fits" && !target;
   return {
     verdict,
     isPool: Boolean(pool ?? growable),
-    tiedTo: tied?.name,
-    tiles: verdictTiles(rankNodes(judgement, nodes, closedNodes(findings))),
+    tie: target && { node: target.name, isHere: open.length > 0 },
+    tiles: verdictTiles(rankNodes(judgement, open, closedNodes(findings))),
     reasons: reasonViews(judgement, local),
     fresh: couldGrow ? freshNodeView(judgement, growable) : undefined,
   };

@@ -1,9 +1,10 @@
 import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
-import { type Judgement, withJudgement } from "@/lib/engine/judge";
+import type { Judgement } from "@/lib/engine/judge";
 import { maxBy } from "@/lib/k8s/collections";
 import { fullName } from "@/lib/k8s/kinds";
 import type { SubjectState } from "@/lib/model/subject";
 import { type SelfCheck, selfCheck } from "@/lib/report/self-check";
+import { count } from "@/lib/report/words/phrases";
 import { describePreemption, type PreemptionReport } from "@/lib/report/words/preemption";
 import { summaryParts } from "@/lib/report/words/summary";
 import { type Column, columnsOf, findColumn } from "../matrix/columns";
@@ -13,6 +14,7 @@ import { type Capped, capped } from "./capped";
 import { type Evidence, evidenceOf } from "./evidence";
 import { type FunnelView, funnelOf } from "./funnel";
 import { type ReasonView, reasonViews } from "./reasons";
+import { isRunningDaemonSet, withRowJudgement } from "./row-judgement";
 
 export interface Explanation {
   kind: string;
@@ -28,9 +30,8 @@ export interface Explanation {
   since?: string;
   cause: string;
   action?: string;
-  /** Someone has to do something, so fixes are worth a search. */
-  isTroubled: boolean;
-  gates: string[];
+  /** `optional`: no node takes the pod now, but one will without help. */
+  fixes: "needed" | "optional" | "none";
   /** What is wrong whatever the node. */
   everywhere: Capped<ReasonView>;
   /** For the column that was asked for or else the leading one. Absent when no node was read. */
@@ -62,9 +63,15 @@ function podFacts({ subject, subjects }: Row): Pick<Explanation, "pod" | "pods" 
   };
 }
 
+function sentencesFor(row: Row, diagnosis: Diagnosis): Pick<Explanation, "cause" | "action"> {
+  if (!isRunningDaemonSet(row) || diagnosis.actor !== "nobody" || row.subjects.length < 2)
+    return summaryParts(diagnosis);
+  return { cause: `It runs one pod on each of ${count(row.subjects.length, "node")}.` };
+}
+
 export function explain(context: QueryContext, row: Row, column?: Column, groupBy?: string): Explanation {
   const { kind, namespace, name, subject } = row;
-  return withJudgement(context.cluster, subject.pod, (judgement) => {
+  return withRowJudgement(context.cluster, row, (judgement) => {
     const diagnosis = diagnose(subject, judgement);
     const leading = leadingColumn(context, diagnosis, judgement);
     const isBlocked = subject.state === "pending" && judgement.verdict === "blocked";
@@ -76,9 +83,8 @@ export function explain(context: QueryContext, row: Row, column?: Column, groupB
       state: subject.state,
       verdict: diagnosis.verdict,
       ...podFacts(row),
-      ...summaryParts(diagnosis),
-      isTroubled: diagnosis.actor !== "nobody" || isBlocked,
-      gates: subject.pod.spec.schedulingGates?.map((gate) => gate.name) ?? [],
+      ...sentencesFor(row, diagnosis),
+      fixes: diagnosis.actor !== "nobody" ? "needed" : isBlocked ? "optional" : "none",
       everywhere: reasonViews(judgement, judgement.everywhere),
       evidence: shown && evidenceOf(judgement, shown),
       leadingPool: leading?.id,

@@ -26,19 +26,25 @@ const KIND_NAMES: Record<string, string> = {
   Addon: "Managed add-on",
 };
 
-function noteOn({ role, unread, undoes }: OwnerLink): string | undefined {
-  if (unread) return "It could not be read, so there may be more owners above it.";
-  return role === "controller" ? undefined : undoes;
+export interface OwnersView {
+  /** From the outermost manager down to the pod. */
+  links: ChainLink[];
+  /** Something above the built-in controllers would undo an edit of theirs. */
+  isManaged: boolean;
 }
 
-/** From the outermost manager down to the pod, each with what it does to an edit below it. */
-export function ownerLinks(cluster: Cluster, subject: Subject): ChainLink[] {
-  return ownerChain(cluster, subject)
-    .map((link) => ({
-      kind: KIND_NAMES[link.kind] ?? link.kind,
-      name: link.name,
-      note: noteOn(link) ?? (link.editHere ? link.undoes : undefined),
-      mark: link.editHere ? "Edit here" : undefined,
-    }))
-    .reverse();
+function noteOn({ role, unread, undoes, editHere }: OwnerLink): string | undefined {
+  if (unread) return "It could not be read, so there may be more owners above it.";
+  return role === "controller" && !editHere ? undefined : undoes;
+}
+
+export function ownersView(cluster: Cluster, subject: Subject): OwnersView {
+  const chain = ownerChain(cluster, subject);
+  const links = chain.toReversed().map((link) => ({
+    kind: KIND_NAMES[link.kind] ?? link.kind,
+    name: link.name,
+    note: noteOn(link),
+    mark: link.editHere ? "Edit here" : undefined,
+  }));
+  return { links, isManaged: chain.some(({ role }) => role === "resource" || role === "manager") };
 }

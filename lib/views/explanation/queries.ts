@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Judgement, withJudgement } from "@/lib/engine/judge";
+import type { Judgement } from "@/lib/engine/judge";
 import { pinFixes } from "@/lib/fixes/pin";
 import type { Subject } from "@/lib/model/subject";
 import { type Column, columnsOf, findColumn } from "../matrix/columns";
@@ -7,9 +7,10 @@ import { findRow } from "../matrix/rows";
 import { defineQuery, type QueryContext } from "../query";
 import { columnVerdicts, evidenceOf, nodeVerdicts } from "./evidence";
 import { explain } from "./explanation";
-import { fixesOf, ownerLinks, ticketFor } from "./fixes";
+import { fixesOf, ownersView, ticketFor } from "./fixes";
 import { guestPage } from "./guests";
 import { nodesView, poolView } from "./pool";
+import { withRowJudgement } from "./row-judgement";
 
 const name = z.string().max(1000);
 const position = z.number().int().min(0).default(0);
@@ -27,9 +28,9 @@ function inCell<Result>(
   params: z.output<typeof cellParams>,
   read: (judgement: Judgement, column: Column) => Result,
 ): Result | undefined {
-  const [subject] = rowSubjects(context, params);
+  const row = findRow(context, params.row);
   const column = findColumn(context, params.column, params.groupBy);
-  return subject && column && withJudgement(context.cluster, subject.pod, (judgement) => read(judgement, column));
+  return row && column && withRowJudgement(context.cluster, row, (judgement) => read(judgement, column));
 }
 
 /** Each answers with nothing once its row, column or node is gone. Fixes are asked apart, as they take longest. */
@@ -45,9 +46,9 @@ export const explanationQueries = {
   columnVerdicts: defineQuery({
     params: cellParams.omit({ column: true }),
     answer(context, params) {
-      const [subject] = rowSubjects(context, params);
+      const row = findRow(context, params.row);
       const columns = columnsOf(context.cluster, params.groupBy);
-      return subject && withJudgement(context.cluster, subject.pod, (judgement) => columnVerdicts(judgement, columns));
+      return row && withRowJudgement(context.cluster, row, (judgement) => columnVerdicts(judgement, columns));
     },
   }),
 
@@ -69,7 +70,7 @@ export const explanationQueries = {
     follows: rowSubjects,
     answer(context, params) {
       const [subject] = rowSubjects(context, params);
-      return subject && { fixes: fixesOf(context.cluster, subject), owners: ownerLinks(context.cluster, subject) };
+      return subject && { fixes: fixesOf(context.cluster, subject), owners: ownersView(context.cluster, subject) };
     },
   }),
 

@@ -1,6 +1,7 @@
 import { distinct } from "@/lib/causes/survey";
 import type { Finding, Judgement } from "@/lib/engine/judge";
 import { isUnknown, type OfferedDevice, type Reason } from "@/lib/engine/reasons";
+import { isPassing } from "@/lib/report/pool-fit";
 import { reasonLabel } from "@/lib/report/words/labels";
 import { type Meaning, meaningOf } from "@/lib/report/words/meaning";
 import { describeFinding, NAMESPACE_DEFECT } from "@/lib/report/words/reasons";
@@ -20,6 +21,8 @@ export interface ReasonView {
   obstacle: Obstacle;
   /** How many nodes it holds for. */
   nodes: number;
+  /** Its name, when that is one. */
+  node?: string;
   sentence: string;
   meaning: Meaning;
   sides?: Sides;
@@ -37,7 +40,7 @@ const MOST_DEVICES = 8;
 
 export function obstacleOf(reason: Reason): Obstacle {
   if (isUnknown(reason)) return "unknown";
-  return reason.code === "insufficient" && !reason.tooSmall ? "full" : "never";
+  return isPassing(reason) ? "full" : "never";
 }
 
 function caveatOn(reason: Reason): string | undefined {
@@ -55,6 +58,7 @@ function reasonView(judgement: Judgement, finding: Finding): ReasonView {
     label: reasonLabel(reason),
     obstacle: obstacleOf(reason),
     nodes: nodes.length,
+    node: nodes.length === 1 ? nodes[0]?.name : undefined,
     sentence: describeFinding(finding, judgement.cluster),
     meaning: meaningOf(reason),
     sides: sidesOf(finding, judgement.pod),

@@ -89,7 +89,9 @@ export function roomView(judgement: Judgement, reason: ReasonOf<"insufficient">,
       return { node, requested, free: node.allocatable(resource) - requested, faults: judgement.failing(node).length };
     })
     .filter(({ node }) => node.allocatable(resource) > 0)
-    .sort((a, b) => a.faults - b.faults || b.free - a.free)
+    .sort((a, b) =>
+      tooSmall ? b.node.allocatable(resource) - a.node.allocatable(resource) : a.faults - b.faults || b.free - a.free,
+    )
     .slice(0, tooSmall ? 1 : MOST_BARS);
   const best = tooSmall ? undefined : closest[0]?.node;
   return {

@@ -1,16 +1,19 @@
 import { tieOf } from "@/lib/causes/volume-ties";
 import type { Finding } from "@/lib/engine/judge";
 import type { ReasonOf } from "@/lib/engine/reasons";
-import { unique } from "@/lib/k8s/collections";
+import { maxBy, unique } from "@/lib/k8s/collections";
 import { formatRequirement, formatSelector, labelValue } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Pod, PodAffinityTerm, Toleration } from "@/lib/k8s/types/pod";
-import { amount, amountOfResource, code, count, list } from "@/lib/report/words/phrases";
+import type { NodeState } from "@/lib/model/node-state";
+import { amount, amountOfResource, code, codes, count, domainNoun, portName } from "@/lib/report/words/phrases";
 
 /** What the pod asks, beside what the nodes have. */
 export interface Sides {
   asks: string;
   has: string;
+  /** `asks` tells what the pod has, since here it is the node's side that asks. */
+  reversed?: boolean;
 }
 
 /** Admission gives every pod these. */
@@ -26,12 +29,12 @@ function tolerationsOf({ spec }: Pod, key: string): string {
   const written = all.filter((each) => !each.key?.startsWith("node.kubernetes.io/"));
   const shown = sameKey.length > 0 && !DEFAULT_TOLERATIONS.has(key) ? sameKey : written;
   if (shown.length === 0) return "No toleration for it";
-  return `Tolerates only ${list(shown.map((each) => code(formatToleration(each))))}`;
+  return `A toleration only for ${codes(shown.map(formatToleration))}`;
 }
 
 function labelsFound(key: string, found: string[], absent: boolean): string {
   if (found.length === 0) return `No ${code(key)} label`;
-  return `${list(found.map(code))}${absent ? ", or no such label" : ""}`;
+  return `${codes(found, "or")}${absent ? ", or no such label" : ""}`;
 }
 
 function selection({ requirement, found, absent }: ReasonOf<"requirement-unmet">): Sides {
@@ -43,8 +46,43 @@ function selection({ requirement, found, absent }: ReasonOf<"requirement-unmet">
   };
 }
 
+function shortage({ resource, asked, free, tooSmall }: ReasonOf<"insufficient">, nodes: NodeState[]): Sides {
+  const asks = amountOfResource(resource, asked);
+  if (!tooSmall) return { asks, has: free > 0 ? `At most ${amount(resource, free)} free` : "None free" };
+  const largest = maxBy(nodes, (node) => node.allocatable(resource))?.allocatable(resource);
+  return { asks, has: largest ? `At most ${amount(resource, largest)}, even when empty` : "None advertised" };
+}
+
+function skew({ constraint, counts, domains, minimum, selfMatches, tooFewDomains }: ReasonOf<"spread-skew">): Sides {
+  const { maxSkew, topologyKey, minDomains } = constraint;
+  const fewest = domains.reduce((least, name) => Math.min(least, counts.get(name) ?? 0), Number.POSITIVE_INFINITY);
+  const floor = tooFewDomains
+    ? `, counted from 0 as there are fewer than ${count(minDomains ?? 1, domainNoun(topologyKey))}`
+    : "";
+  return {
+    asks: `A skew of at most ${maxSkew} over ${code(topologyKey)}`,
+    has: `A skew of ${fewest + Number(selfMatches) - minimum} with this pod${floor}`,
+  };
+}
+
+function devices({ offered, selectors, deviceClass, count: wanted }: ReasonOf<"devices-unavailable">): Sides {
+  const matching = offered.filter(({ matches }) => matches);
+  const free = matching.filter(({ takenBy }) => !takenBy).length;
+  const where = selectors.length > 0 ? ` where ${codes(selectors)}` : "";
+  const suitable = matching.length > 0 ? `${matching.length} matching, ${free} of those free` : "none matching";
+  return {
+    asks: `${wanted === "all" ? "All devices" : count(wanted, "device")} of class ${code(deviceClass)}${where}`,
+    has: offered.length > 0 ? `${offered.length} offered, ${suitable}` : "None offered",
+  };
+}
+
+function together(topologyKey: string): string {
+  const noun = domainNoun(topologyKey);
+  return noun === "node" ? "on the same node" : `in the same ${noun === "domain" ? code(topologyKey) : noun}`;
+}
+
 function podsIn({ labelSelector, topologyKey }: PodAffinityTerm): string {
-  return `${code(formatSelector(labelSelector))} in the same ${code(topologyKey)}`;
+  return `${code(formatSelector(labelSelector))} ${together(topologyKey)}`;
 }
 
 function reach({ reason, nodes }: Finding): Sides | undefined {
@@ -53,7 +91,7 @@ function reach({ reason, nodes }: Finding): Sides | undefined {
   const values = unique(nodes.map(({ labels }) => labelValue(labels, tie.key)));
   const found = values.filter((value) => value !== undefined).sort();
   return {
-    asks: `${list(tie.values.map(code), "or")}, for claim ${code(tie.claim)}`,
+    asks: `${codes(tie.values, "or")}, for claim ${code(tie.claim)}`,
     has: labelsFound(tie.key, found, values.includes(undefined)),
   };
 }
@@ -63,39 +101,24 @@ export function sidesOf(finding: Finding, pod: Pod): Sides | undefined {
   const { reason } = finding;
   switch (reason.code) {
     case "untolerated-taint":
-      return { asks: tolerationsOf(pod, reason.taint.key), has: code(formatTaint(reason.taint)) };
+      return { asks: tolerationsOf(pod, reason.taint.key), has: code(formatTaint(reason.taint)), reversed: true };
     case "requirement-unmet":
       return selection(reason);
     case "port-taken":
       return {
-        asks: `Host port ${reason.port.port}/${reason.port.protocol}, for container ${code(reason.port.container)}`,
+        asks: `Host port ${portName(reason.port)}, for container ${code(reason.port.container)}`,
         has: `That port held by ${count(reason.holders.length, "pod")}`,
       };
-    case "insufficient": {
-      const size = (value: number): string => amount(reason.resource, Math.max(0, value));
-      const has = reason.tooSmall
-        ? `${size(reason.allocatable)} on an empty node`
-        : `${size(reason.free)} free at most`;
-      return {
-        asks: amountOfResource(reason.resource, reason.asked),
-        has: reason.allocatable === 0 ? "None advertised" : has,
-      };
-    }
+    case "insufficient":
+      return shortage(reason, finding.nodes);
     case "too-many-pods":
       return { asks: "One pod slot", has: `${reason.pods} of ${reason.allocatable} taken` };
     case "spread-key-missing":
       return { asks: `A spread over ${code(reason.constraint.topologyKey)}`, has: "No such label" };
-    case "spread-skew": {
-      const { maxSkew, topologyKey, minDomains } = reason.constraint;
-      const fewest = reason.domains.reduce((least, name) => Math.min(least, reason.counts.get(name) ?? 0), Infinity);
-      const floor = reason.tooFewDomains ? `0, as fewer than ${minDomains} domains exist` : reason.minimum;
-      return {
-        asks: `A skew of at most ${maxSkew} over ${code(topologyKey)}`,
-        has: `A skew of ${fewest + Number(reason.selfMatches) - reason.minimum} with this pod; the lowest count is ${floor}`,
-      };
-    }
+    case "spread-skew":
+      return skew(reason);
     case "affinity-key-missing":
-      return { asks: `A pod with ${podsIn(reason.term)}`, has: "No such label" };
+      return { asks: `A pod with ${podsIn(reason.term)}`, has: `No ${code(reason.term.topologyKey)} label` };
     case "affinity-unmet":
       return {
         asks: `A pod with ${podsIn(reason.term)}`,
@@ -105,23 +128,17 @@ export function sidesOf(finding: Finding, pod: Pod): Sides | undefined {
       return { asks: `No pod with ${podsIn(reason.term)}`, has: count(reason.pods.length, "such pod") };
     case "repelled":
       return {
-        asks: `Its labels match ${code(formatSelector(reason.term.labelSelector))}`,
-        has: `${count(reason.pods.length, "pod")} refusing such a pod in the same ${code(reason.term.topologyKey)}`,
+        reversed: true,
+        asks: `Labels that match ${code(formatSelector(reason.term.labelSelector))}`,
+        has: `${count(reason.pods.length, "pod")} refusing such a pod ${together(reason.term.topologyKey)}`,
       };
     case "volume-limit":
       return {
         asks: `${count(reason.adding, "more volume")} of ${code(reason.driver)}`,
         has: `${reason.used} of ${reason.limit} attached`,
       };
-    case "devices-unavailable": {
-      const matching = reason.offered.filter(({ matches }) => matches);
-      const free = matching.filter(({ takenBy }) => !takenBy).length;
-      const where = reason.selectors.length > 0 ? ` where ${list(reason.selectors.map(code))}` : "";
-      return {
-        asks: `${reason.count === "all" ? "All devices" : count(reason.count, "device")} of ${code(reason.deviceClass)}${where}`,
-        has: `${reason.offered.length} offered, ${matching.length} matching, ${free} of those free`,
-      };
-    }
+    case "devices-unavailable":
+      return devices(reason);
     default:
       return reach(finding);
   }
