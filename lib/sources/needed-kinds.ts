@@ -7,8 +7,8 @@ export interface Need {
   kinds: BuiltInKind[];
   /** Follows "so". */
   consequence: string;
-  /** Whether the kinds matter to any of these Pending pods. */
-  arises(pending: Pod[], cluster: Cluster): boolean;
+  /** Whether the kinds matter to any of the pods that are judged. */
+  arises(judged: Pod[], cluster: Cluster): boolean;
 }
 
 function selectsNamespaces({ spec: { affinity } }: Pod): boolean {
@@ -39,22 +39,27 @@ export const NEEDS: readonly Need[] = [
       "VolumeAttachment",
     ],
     consequence: "volume checks that need them are unknown",
-    arises: (pending) => pending.some((pod) => pod.spec.volumes),
+    arises: (judged) => judged.some((pod) => pod.spec.volumes),
   },
   {
     kinds: ["ResourceClaim", "ResourceClaimTemplate", "DeviceClass", "ResourceSlice"],
     consequence: "device checks are unknown",
-    arises: (pending) => pending.some(({ spec }) => spec.resourceClaims?.length),
+    arises: (judged) => judged.some(({ spec }) => spec.resourceClaims?.length),
   },
   {
     kinds: ["Namespace"],
     consequence: "affinity that selects namespaces is unknown",
-    arises: (pending) => pending.some(selectsNamespaces),
+    arises: (judged) => judged.some(selectsNamespaces),
   },
   {
     kinds: ["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicationController"],
     consequence: "fixes may not reach the workload that owns a pod",
-    arises: (pending, cluster) => pending.some((pod) => lacksOwner(pod, cluster)),
+    arises: (judged, cluster) => judged.some((pod) => lacksOwner(pod, cluster)),
+  },
+  {
+    kinds: ["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job"],
+    consequence: "a workload whose pods were never created would not show",
+    arises: (judged, cluster) => judged.length === 0 && cluster.list("Deployment").length === 0,
   },
   {
     kinds: ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"],

@@ -4,7 +4,6 @@ import { type Input, inputsAt, type UploadedFile, uploadedInputs } from "./files
 import { noObjectsIn } from "./files/load";
 import { type FileOptions, FileSource } from "./files/source";
 import { joinSources } from "./joined-source";
-import { contextNames, type KubeconfigOptions } from "./live/kubeconfig";
 import { type LiveOptions, LiveSource } from "./live/source";
 import type { Source } from "./source";
 
@@ -52,6 +51,4 @@ export function uploadedSource(files: readonly UploadedFile[], options: FileOpti
   );
 }
 
-export function listContexts(options: KubeconfigOptions): string[] {
-  return contextNames(options);
-}
+export { contextNames as listContexts } from "./live/kubeconfig";

@@ -4,6 +4,7 @@ import { apiGroup, BUILT_IN_KINDS, isBuiltInKind, type KindKey, kindKey } from "
 import { RELEASE_DIGEST } from "@/lib/k8s/slim/helm-release";
 import { NODE_GROUP_KINDS } from "@/lib/k8s/slim/node-groups";
 import { AUTOSCALER_STATUS } from "@/lib/k8s/slim/records";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Gap, GapCause } from "@/lib/model/coverage";
 import { NEEDS } from "./needed-kinds";
@@ -47,14 +48,13 @@ function describeGaps(cluster: Cluster, gaps: [Gap, ...Gap[]]): string {
   return sentences[cause];
 }
 
-/** Only the gaps that bear on these Pending pods, with the needs that they leave unmet. */
-function gapsThatMatter(cluster: Cluster): { gaps: Gap[]; consequence: string }[] {
-  const pending = cluster.pendingPods();
+/** Only the gaps that bear on these pods, with the needs that they leave unmet. */
+function gapsThatMatter(cluster: Cluster, pods: Pod[]): { gaps: Gap[]; consequence: string }[] {
   const matters = ({ kind }: Gap): boolean =>
-    kind === "Pod" || pending.length === 0 || pending.some(({ metadata }) => cluster.gap(kind, metadata.namespace));
+    kind === "Pod" || pods.length === 0 || pods.some(({ metadata }) => cluster.gap(kind, metadata.namespace));
   return NEEDS.flatMap(({ kinds, consequence, arises }) => {
     const gaps = kinds.flatMap((kind) => cluster.gap(kind) ?? []).filter(matters);
-    return gaps.length > 0 && arises(pending, cluster) ? { gaps, consequence } : [];
+    return gaps.length > 0 && arises(pods, cluster) ? { gaps, consequence } : [];
   });
 }
 
@@ -82,9 +82,9 @@ function otherWarnings(cluster: Cluster, told: Gap[]): string[] {
   return sentences.flatMap(([gaps, say]) => (gaps.length > 0 ? say(inWords.format(plurals(gaps))) : []));
 }
 
-/** What could not be read, what that leaves unknown, and how to get it. */
-export function coverageWarnings(cluster: Cluster): string[] {
-  const unmet = gapsThatMatter(cluster);
+/** What could not be read, what that leaves unknown, and how to get it. `judged` are pods asked about, beside the Pending. */
+export function coverageWarnings(cluster: Cluster, judged: readonly Pod[] = []): string[] {
+  const unmet = gapsThatMatter(cluster, [...cluster.pendingPods(), ...judged]);
   const told = unmet.flatMap(({ gaps }) => gaps);
   const sentences = unmet.flatMap(({ gaps, consequence }) => {
     const alike = groupBy(gaps, ({ cause, kind }) => `${cause} ${namespacesRead(cluster, kind)}`);

@@ -2,6 +2,9 @@ import { boundedCache } from "../bounded-cache";
 
 // Annotations can hold anything, such as a whole manifest with its passwords, so each that is kept is named here.
 
+/** Only its presence is kept, since its value is a repository's address and may hold a token. */
+export const KUSTOMIZE_ORIGIN = "config.kubernetes.io/origin";
+
 const NAMES = new Set([
   // Pools
   "cluster.x-k8s.io/owner-kind",
@@ -24,7 +27,7 @@ const NAMES = new Set([
   "meta.helm.sh/release-namespace",
   "helm.sh/hook",
   "argocd.argoproj.io/tracking-id",
-  "config.kubernetes.io/origin",
+  KUSTOMIZE_ORIGIN,
   "kustomize.toolkit.fluxcd.io/reconcile",
   "kustomize.toolkit.fluxcd.io/ssa",
   "helm.toolkit.fluxcd.io/driftDetection",

@@ -3,13 +3,14 @@ import type {
   Condition,
   KubeObject,
   LabelSelector,
+  Labels,
   NodeSelector,
   NodeSelectorTerm,
   ObjectMeta,
   OwnerReference,
   Requirement,
 } from "../types/meta";
-import { isKeptAnnotation } from "./annotations";
+import { isKeptAnnotation, KUSTOMIZE_ORIGIN } from "./annotations";
 import {
   type Fields,
   filledText,
@@ -18,6 +19,7 @@ import {
   listOf,
   mapOf,
   type Optional,
+  oneOf,
   orElse,
   quantity,
   type Reader,
@@ -38,14 +40,24 @@ export function body<Kind extends KubeObject>(fields: Fields<Omit<Kind, keyof Ku
 }
 
 export const labels = mapOf(orElse(text, ""));
-export const annotations = lenient(unlessEmpty(mapOf(lenient(text), isKeptAnnotation)));
+const keptAnnotations = lenient(unlessEmpty(mapOf(lenient(text), isKeptAnnotation)));
 export const resourceList = mapOf(quantity);
 export const note = lenient(filledText);
 
-const RFC_3339 =
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])[T ](?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d+)?(?:Z|[+-][01]\d:[0-5]\d)$/;
+export const annotations: Optional<Labels> = (raw) => {
+  const kept = keptAnnotations(raw);
+  return kept?.[KUSTOMIZE_ORIGIN] ? { ...kept, [KUSTOMIZE_ORIGIN]: "" } : kept;
+};
 
-export const timestamp: Optional<string> = (raw) => (typeof raw === "string" && RFC_3339.test(raw) ? raw : undefined);
+const IN_UTC = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}(?:\.\d+)?Z$/;
+const WITH_ZONE = /^\d{4}-\d\d-\d\d.*(?:Z|[+-]\d\d:?\d\d)$/;
+
+/** In UTC, as a server writes it, so that times sort as text. */
+export const timestamp: Optional<string> = (raw) => {
+  if (typeof raw !== "string") return undefined;
+  if (IN_UTC.test(raw)) return raw;
+  return WITH_ZONE.test(raw) ? new Date(raw).toJSON()?.replace(".000", "") : undefined;
+};
 
 const REJECTED_VALUE = /(\.(?:env|envFrom|args|command|annotations)\b\S*: \w+ value): .*/s;
 
@@ -80,7 +92,8 @@ const podMetaFields: Fields<Omit<ObjectMeta, "managedFields">> = {
 export const podMeta = shape<Omit<ObjectMeta, "managedFields">>(podMetaFields);
 export const objectMeta = shape<ObjectMeta>({ ...podMetaFields, managedFields: managers });
 
-const requirements = listOf(shape<Requirement>({ key: requiredText, operator: requiredText, values: texts }));
+const operator = required(oneOf("In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"));
+const requirements = listOf(shape<Requirement>({ key: requiredText, operator, values: texts }));
 
 export const labelSelector = shape<LabelSelector>({ matchLabels: labels, matchExpressions: requirements });
 export const nodeSelectorTerm = shape<NodeSelectorTerm>({ matchExpressions: requirements, matchFields: requirements });

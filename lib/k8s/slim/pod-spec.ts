@@ -32,7 +32,7 @@ import { podVolume } from "./storage";
 export const tolerations = listOf(
   shape<Toleration>({
     key: text,
-    operator: text,
+    operator: oneOf("Equal", "Exists", "Gt", "Lt", ""),
     value: text,
     effect: oneOf("NoSchedule", "NoExecute", "PreferNoSchedule", ""),
     tolerationSeconds: integer,

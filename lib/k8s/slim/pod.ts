@@ -2,7 +2,7 @@ import type { Condition, ResourceList } from "../types/meta";
 import type { Container, ContainerStatus, Pod, PodSpec, PodStatus } from "../types/pod";
 import { type BodyReader, body, condition, message, note, resourceList, timestamp } from "./meta";
 import { podSpec, resources } from "./pod-spec";
-import { lenient, listOf, type RawObject, recordOf, requiredText, shape, text, unlessEmpty } from "./readers";
+import { lenient, listOf, oneOf, type RawObject, recordOf, requiredText, shape, text, unlessEmpty } from "./readers";
 
 // Most updates to a running pod change nothing that is kept here, and so compare equal and cost nothing.
 
@@ -12,7 +12,8 @@ const NOT_READY: Condition = { type: "Ready", status: "False" };
 /** Other reasons' messages come from the runtime or a hook, and may quote a command line. */
 const REASONS_WITH_SAFE_MESSAGES = /Image|^CreateContainerConfigError$/;
 
-const withSpec = body<Omit<Pod, "status">>({ spec: podSpec });
+const knownPhase = oneOf("Pending", "Running", "Succeeded", "Failed", "Unknown", "");
+const essentials = body<Pod>({ spec: podSpec, status: shape({ phase: knownPhase }) });
 const heldResources = lenient(shape({ resources, allocatedResources: resourceList }));
 
 const plainStatus = lenient(
@@ -74,10 +75,10 @@ function keptContainerStatuses(raw: unknown, containers: Container[] | undefined
   });
 }
 
-function podStatus(raw: RawObject, spec: PodSpec): PodStatus {
+function podStatus(raw: RawObject, spec: PodSpec, phase: string): PodStatus {
   const status: PodStatus = plainStatus(raw) ?? {};
-  status.phase ??= note(raw.phase) ?? "Pending";
-  const conditions = keptConditions(raw.conditions, status.phase);
+  status.phase = phase;
+  const conditions = keptConditions(raw.conditions, phase);
   const containers = keptContainerStatuses(raw.containerStatuses, spec.containers);
   const initContainers = keptContainerStatuses(raw.initContainerStatuses, spec.initContainers);
   if (conditions.length > 0) status.conditions = conditions.slice();
@@ -87,6 +88,7 @@ function podStatus(raw: RawObject, spec: PodSpec): PodStatus {
 }
 
 export const pod: BodyReader<Pod> = (raw) => {
-  const spec = withSpec(raw)?.spec;
-  return spec && { spec, status: podStatus(recordOf(recordOf(raw).status), spec) };
+  const kept = essentials(raw);
+  if (kept) kept.status = podStatus(recordOf(recordOf(raw).status), kept.spec, kept.status?.phase || "Pending");
+  return kept;
 };

@@ -86,14 +86,22 @@ describe("older API versions", () => {
 });
 
 describe("odd objects", () => {
-  test("numbers become text, and nulls are dropped", () => {
+  test("numbers become text, times UTC, and nulls are dropped", () => {
     const raw = withRequests({ cpu: 0.5, memory: null });
-    Object.assign(raw.metadata, { labels: { version: 2, canary: true }, creationTimestamp: null });
+    Object.assign(raw.metadata, {
+      labels: { version: 2, canary: true },
+      creationTimestamp: "2026-01-01 02:00:00+02:00",
+    });
     Object.assign(raw.spec, { tolerations: [null], affinity: null });
     expect(slim(raw)).toEqual({
       apiVersion: "v1",
       kind: "Pod",
-      metadata: { name: "web", namespace: "shop", labels: { version: "2", canary: "true" } },
+      metadata: {
+        name: "web",
+        namespace: "shop",
+        creationTimestamp: "2026-01-01T00:00:00Z",
+        labels: { version: "2", canary: "true" },
+      },
       spec: { containers: [{ name: "main", resources: { requests: { cpu: "0.5" } } }], tolerations: [] },
       status: { phase: "Pending" },
     });
@@ -104,6 +112,8 @@ describe("odd objects", () => {
       'Pod shop/web: spec.containers[0].resources.requests.memory is "2GB", not a quantity such as 250m, 2 or 1.5Gi',
     );
     expect(faultOf(rawPod("web", "shop", { tolerations: {} }))).toBe("Pod shop/web: spec.tolerations is not a list");
+    expect(faultOf(rawPod("web", "shop", { tolerations: [{ operator: "exists" }] }))).toContain("is not one of Equal");
+    expect(faultOf({ ...rawPod("web"), kind: "pod" })).toBe("pod default/web: kind must be written Pod");
     expect(faultOf({ kind: "Node", metadata: {} })).toBe("Node: metadata.name is missing");
   });
 

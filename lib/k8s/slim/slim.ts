@@ -65,8 +65,14 @@ export function isNodeGroupKind(key: KindKey): boolean {
   return NODE_GROUP_KINDS.some((type) => kindKey(type) === key);
 }
 
+function refuseMisspelt(kind: string): undefined {
+  const letters = kind.normalize("NFKC").replace(/\W/g, "").toLowerCase();
+  const meant = Object.keys(BUILT_IN_KINDS).find((known) => known.toLowerCase() === letters);
+  if (meant && meant !== kind) throw new Malformed(`must be written ${meant}`).within(".kind");
+}
+
 function customBody(raw: RawObject, key: KindKey, group: string): object | undefined {
-  if (KUBERNETES_GROUP.test(group)) return undefined;
+  if (KUBERNETES_GROUP.test(group)) return refuseMisspelt(String(raw.kind));
   if (key === DEFINITION_KIND) return slimDefinition(raw);
   return isNodeGroupKind(key) ? slimNodeGroup(raw) : slimCustomResource(raw);
 }

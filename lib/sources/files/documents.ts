@@ -6,7 +6,7 @@ import type { Receiver } from "./receiver";
 import { readYaml } from "./yaml";
 
 const JSON_START = /^(?:\{\s*["}]|\[\s*(?:\]|\{\s*")|[{[]\s*(?:\{\s*)?$)/;
-const BETWEEN_DOCUMENTS = /^(?:#|%YAML|(?:---|\.\.\.)\s*(?:#|$))/;
+const BETWEEN_DOCUMENTS = /^(?:#|\/\/|%YAML|(?:---|\.\.\.)\s*(?:#|$))/;
 const LOOKAHEAD = 400;
 
 /** The start of the next thing in the file, with the cursor moved to the start of its line. */

@@ -42,6 +42,7 @@ describe("the same answer as a clean dump", () => {
       "raw API lists in YAML, with the kind after the items": typed.map(asYaml).join("---\n"),
       "a terminal's prompt and warnings": `$ kubectl get all -o json\nWarning: v1 Endpoints is deprecated\n${json}`,
       "a Markdown fence": `\`\`\`yaml\n${yaml}\`\`\`\n`,
+      "a comment above JSON": `// saved on Monday\n${json}`,
       "CRLF in YAML": crlf(yaml),
       "a byte order mark": `\uFEFF${json}`,
       "UTF-16 JSON": utf16(json),

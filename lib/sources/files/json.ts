@@ -38,20 +38,37 @@ function endOfValue(cursor: Cursor): number {
   return UNFINISHED;
 }
 
+/** Whether this is JSON, or would be with more of it. */
+function isGoodSoFar(start: string): boolean {
+  try {
+    JSON.parse(start);
+    return true;
+  } catch (error) {
+    const { message } = error as SyntaxError;
+    return (
+      message.startsWith("Unexpected end of JSON") || Number(/ at position (\d+)/.exec(message)?.[1]) >= start.length
+    );
+  }
+}
+
+/** JSON.parse does not always say where it failed, so this looks for the longest start that is good. */
+function faultOffset(piece: string): number {
+  let [good, bad] = [0, piece.length];
+  while (bad - good > 1) {
+    const middle = Math.floor((good + bad) / 2);
+    if (isGoodSoFar(piece.slice(0, middle))) good = middle;
+    else bad = middle;
+  }
+  return good;
+}
+
 function parse(cursor: Cursor, end: number | undefined): unknown {
   const piece = cursor.text.slice(cursor.at, end);
   try {
     return JSON.parse(piece);
-  } catch (error) {
-    const { message } = error as SyntaxError;
-    const position = Number(/at position (\d+)/.exec(message)?.[1] ?? 0);
-    const ranOut = position >= piece.trimEnd().length || message.includes("end of JSON");
-    if (end === undefined && ranOut) throw cutShort("in the middle of an object");
-    throw badSyntax(
-      "JSON",
-      cursor.line + countLines(piece.slice(0, position)),
-      position ? undefined : "see the value there",
-    );
+  } catch {
+    if (end === undefined && isGoodSoFar(piece.trimEnd())) throw cutShort("in the middle of an object");
+    throw badSyntax("JSON", cursor.line + countLines(piece.slice(0, faultOffset(piece))));
   }
 }
 
@@ -67,7 +84,8 @@ async function readValue(cursor: Cursor): Promise<unknown> {
 async function pass(cursor: Cursor, ...marks: string[]): Promise<string> {
   const mark = await cursor.nextMark();
   if (mark === undefined) throw cutShort("before its closing bracket");
-  if (!marks.includes(mark)) throw badSyntax("JSON", cursor.line, `expected ${marks.join(" or ")}`);
+  if (!marks.includes(mark))
+    throw badSyntax("JSON", cursor.line, `expected ${marks.map((each) => `'${each}'`).join(" or ")}`);
   cursor.at++;
   return mark;
 }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { unique } from "@/lib/k8s/collections";
 import { UserError } from "@/lib/k8s/user-error";
 import type { Cluster } from "@/lib/model/cluster";
 import { malformedWarnings } from "../malformed-warnings";
@@ -15,14 +16,17 @@ export interface FileOptions {
 const PROGRESS_EVERY = 5000;
 const MOST_WARNINGS = 8;
 
-/** A List does not say whether `-A` was given, but a cloud's nodes always run system pods. */
-function oneNamespaceWarning(cluster: Cluster, { sightings }: Loaded): string[] {
-  const namespaces = new Set(sightings.flatMap((seen) => (seen.kind === "Pod" ? [...seen.namespaces] : [])));
-  const isCloud = cluster.list("Node").some(({ spec }) => spec?.providerID);
-  if (namespaces.size !== 1 || !isCloud || cluster.gap("Pod")) return [];
-  return [
-    `Every pod in the files is in the namespace ${[...namespaces].join()}. If they were saved without -A, nodes look emptier than they are.`,
-  ];
+/** A List does not say whether it was filtered, but a cloud's nodes always run system pods. */
+function filterWarning(cluster: Cluster, { sightings }: Loaded): string[] {
+  const namespaces = unique(sightings.flatMap((seen) => (seen.kind === "Pod" ? [...seen.namespaces] : [])));
+  if (namespaces.length === 0 || cluster.gap("Pod") || !cluster.list("Node").some(({ spec }) => spec?.providerID))
+    return [];
+  const risk = "nodes look emptier than they are";
+  if (cluster.nodes.every(({ pods }) => pods.size === 0)) {
+    return [`No pod in the files is on a node. If only some pods were saved, ${risk}.`];
+  }
+  if (namespaces.length > 1) return [];
+  return [`Every pod in the files is in the namespace ${namespaces[0]}. If they were saved without -A, ${risk}.`];
 }
 
 export class FileSource implements Source {
@@ -62,7 +66,7 @@ export class FileSource implements Source {
     const warnings = [
       ...loaded.warnings.slice(0, MOST_WARNINGS),
       ...malformedWarnings(intake.faults),
-      ...(complete ? [] : oneNamespaceWarning(cluster, loaded)),
+      ...(complete ? [] : filterWarning(cluster, loaded)),
     ];
     const asOf = snapshot?.takenAt ?? (intake.lastHeartbeat || undefined);
     this.current = { type: "files", name: this.current.name, state: "ready", asOf, warnings };

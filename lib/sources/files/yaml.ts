@@ -1,6 +1,6 @@
 import { load, YAMLException } from "js-yaml";
 import { KUBECTL_SCHEMA } from "@/lib/edits/yaml";
-import { isRecord, recordOf } from "@/lib/k8s/slim/readers";
+import { isRecord, type RawObject, recordOf } from "@/lib/k8s/slim/readers";
 import type { Cursor } from "./cursor";
 import { badSyntax, cutShort, FileFault, pieceTooLarge, tooDeep } from "./faults";
 import { formatLimit, LIMITS } from "./limits";
@@ -25,6 +25,15 @@ function measure(value: unknown, depth: number, budget: { left: number }, line: 
     if (!Array.isArray(value)) budget.left -= key.length;
     measure(child, depth + 1, budget, line);
   }
+}
+
+/** YAML often still parses when it is cut. But a server writes every pod and node with a status, and writes it last. */
+function lacksItsEnd(document: RawObject): boolean {
+  const { items, apiVersion, kind, metadata, status } = document;
+  if (Array.isArray(items)) return Object.keys(document).at(-1) === "items" && lacksItsEnd(recordOf(items.at(-1)));
+  if (kind !== "Pod" && kind !== "Node") return apiVersion !== undefined && Object.keys(document).length === 1;
+  const { name, generateName, resourceVersion } = recordOf(metadata);
+  return !status && (resourceVersion !== undefined || !(name || generateName));
 }
 
 /** The lines of one document. A long list's items are parsed in batches as they come, and their lines let go. */
@@ -65,9 +74,10 @@ class YamlDocument {
       [this.itemsAt, this.canBatch] = [this.lines.length, true];
   }
 
-  finish(): void {
+  finish(endsFile: boolean): void {
     const document = this.parse();
     if (document === null || document === undefined) return;
+    if (endsFile && isRecord(document) && lacksItsEnd(document)) throw cutShort("in the middle of an object");
     const { items, ...header } = Array.isArray(document) ? { items: document } : recordOf(document);
     if (!Array.isArray(items) && items !== null) return void this.receiver.single(document);
     // kubectl writes a list's kind after its items.
@@ -106,7 +116,11 @@ class YamlDocument {
       const offset = error.mark?.line ?? 0;
       const line = this.firstLine + offset + (offset >= this.itemsAt ? this.linesParsed : 0);
       if (/depth/i.test(error.reason)) throw tooDeep(line);
-      if (/unexpected end of the stream/.test(error.reason)) throw cutShort("in the middle of a value");
+      const isInUnfinishedLine = this.lines.length > 1 && offset >= this.lines.length - 1 && !text.endsWith("\n");
+      if (isInUnfinishedLine || /unexpected end of the stream/.test(error.reason))
+        throw cutShort("in the middle of a value");
+      const hasOddSpace = this.lines.slice(Math.max(offset - 1, 0), offset + 1).some((near) => near.includes("\u00a0"));
+      if (hasOddSpace) throw badSyntax("YAML", line, "there is a no-break space on it, or just above");
       // A reason ends with the offending text, if it quotes any.
       throw badSyntax("YAML", line, error.reason.replace(/\s*["!:].*/s, ""));
     }
@@ -118,7 +132,7 @@ export async function readYaml(cursor: Cursor, receiver: Receiver): Promise<void
   const document = new YamlDocument(cursor.line, receiver);
   for (;;) {
     const line = cursor.heldLine() ?? (await cursor.peekLine());
-    if (line === "" || document.endsBefore(line)) return document.finish();
+    if (line === "" || document.endsBefore(line)) return document.finish(line === "");
     document.add(line);
     cursor.at += line.length;
   }

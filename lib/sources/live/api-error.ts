@@ -40,10 +40,19 @@ function codeOf(error: unknown): string {
   return String(recordOf(error).code ?? "");
 }
 
+export function isTimeout(error: unknown): boolean {
+  return codeOf(error) === "ETIMEDOUT";
+}
+
+/** The version that a list or a watch was at has been compacted away, and only a new list can go on. */
+export function isExpired(error: unknown): boolean {
+  return statusOf(error) === 410;
+}
+
 /** Whether the same request may well succeed in a moment. */
 export function isPassing(error: unknown): boolean {
   const status = statusOf(error);
-  if (status !== undefined) return status === 410 || status === 429 || status >= 500;
+  if (status !== undefined) return status === 429 || status >= 500;
   return error instanceof SyntaxError || /^(?:ECONNRESET|EPIPE|EAI_AGAIN|Z_BUF_ERROR|ERR_STREAM)/.test(codeOf(error));
 }
 

@@ -12,6 +12,8 @@ import { backoff, pause, type Timing } from "./timing";
 export type Query = Record<string, string | undefined>;
 
 const ATTEMPTS = 5;
+/** A server that says when to come back is healthy, and only busy. */
+const ATTEMPTS_WHEN_TOLD = 12;
 
 async function readAll(body: Readable): Promise<string> {
   const chunks: Buffer[] = [];
@@ -80,13 +82,14 @@ export class Api {
   }
 
   /** Tries again, a few times, after a fault that is likely to pass. */
-  async persist<Result>(work: () => Promise<Result>): Promise<Result> {
+  async persist<Result>(work: () => Promise<Result>, mayPass = isPassing): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       try {
         return await work();
       } catch (error) {
-        if (attempt === ATTEMPTS || !isPassing(error) || this.signal.aborted) throw error;
-        await pause(Math.max(retryAfter(error), backoff(attempt, this.timing)), this.signal);
+        const told = retryAfter(error);
+        if (attempt >= (told ? ATTEMPTS_WHEN_TOLD : ATTEMPTS) || !mayPass(error) || this.signal.aborted) throw error;
+        await pause(told || backoff(attempt, this.timing), this.signal);
       }
     }
   }

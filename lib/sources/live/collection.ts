@@ -42,7 +42,7 @@ export async function listPages(api: Api, collection: Collection, take: (items: 
   const { fieldSelector, labelSelector } = collection;
   function request(token?: string): Promise<string> {
     const query = { limit: PAGE_SIZE, continue: token, fieldSelector, labelSelector };
-    const page = api.text(pathOf(collection), query, api.timing.slowAnswer);
+    const page = api.persist(() => api.text(pathOf(collection), query, api.timing.slowAnswer));
     // It may fail while the page before it is still being read, and is awaited only then.
     page.catch(() => {});
     return page;

@@ -5,18 +5,18 @@ import net from "node:net";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { writeFile } from "@/lab/credentials";
-import { startLab } from "@/lab/lab";
+import { type Lab, startLab } from "@/lab/lab";
 import { until } from "@/lab/until";
 import { Cluster } from "@/lib/model/cluster";
 import { openSource } from "../open";
-import { refuse, startFaultProxy } from "../testing/fault-proxy";
+import { type FaultProxy, refuse, startFaultProxy } from "../testing/fault-proxy";
 import { rawNode, rawPod } from "../testing/objects";
 import { contentsOf, started } from "../testing/opened";
 
 const PODS = "/api/v1/namespaces/default/pods";
 const QUICK = { backoff: 20, longestBackoff: 500, pulse: 300, recheck: 500 };
-let lab;
-let proxy;
+let lab: Lab;
+let proxy: FaultProxy;
 const sources = [];
 let serial = 0;
 
@@ -125,6 +125,23 @@ describe("recovers to what a fresh start shows", () => {
     await expectAsFresh(await open());
     const [first, second] = proxy.requests.filter(({ url }) => isPodList(url));
     expect(second.at - first.at).toBeGreaterThanOrEqual(1990);
+  });
+
+  test("after 429 in mid-list, without starting over", async () => {
+    proxy.fault = times(2, (url, response) => url.searchParams.has("continue") && refuse(response, 429));
+    await expectAsFresh(await open());
+    expect(proxy.requests.filter(({ url }) => isPodList(url) && !url.searchParams.has("continue"))).toHaveLength(1);
+  });
+
+  test("after a lesser kind stalls, which does not hold up the start", async () => {
+    const held = [];
+    proxy.fault = (url, response) => url.pathname.endsWith("/events") && held.push(response);
+    const opened = await open({ timing: { straggler: 500 } });
+    expect(opened.cluster.gap("Event")?.cause).toBe("failed");
+    await until("the request", () => held.length > 0);
+    proxy.fault = undefined;
+    for (const response of held) response.destroy();
+    await expectAsFresh(opened);
   });
 
   test("after a spell of 503, in which only one request at a time asks whether it is over", async () => {

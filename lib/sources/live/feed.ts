@@ -1,7 +1,7 @@
 import { kindKey } from "@/lib/k8s/kinds";
-import { recordOf } from "@/lib/k8s/slim/readers";
+import { type RawObject, recordOf } from "@/lib/k8s/slim/readers";
 import type { Api } from "./api";
-import { retryAfter, statusOf } from "./api-error";
+import { isExpired, isTimeout, retryAfter, statusOf } from "./api-error";
 import { type Collection, listPages, type WatchEvent, watch } from "./collection";
 import type { Pulse } from "./pulse";
 import { Holdings, type LiveStore } from "./store";
@@ -19,6 +19,8 @@ export interface FeedPlan {
   type: { apiVersion: string; kind: string };
   /** Where to read it now, or nothing while the server does not serve it. */
   collection(): Collection | undefined;
+  /** The one namespace that it reads, if it reads all of that. */
+  outranksFilesIn?: string;
   /** Follows each list, or attempt at one. */
   settled(reading: Reading, error?: unknown): void | Promise<void>;
 }
@@ -45,7 +47,7 @@ export class Feed {
 
   /** The first list. It never throws: `settled` hears how it went. */
   async load(): Promise<void> {
-    await this.connection.api.persist(() => this.list()).catch((error) => this.settle("failed", error));
+    await this.connection.api.persist(() => this.list(), isExpired).catch((error) => this.settle("failed", error));
   }
 
   async follow(): Promise<void> {
@@ -79,23 +81,26 @@ export class Feed {
     if (!collection) return this.settle("unserved");
     const { api, store } = this.connection;
     try {
-      const version = await this.holdings.replace(() =>
-        listPages(api, collection, (items) => {
-          if (this.ended.signal.aborted) return;
-          const anyChanged = items.filter((item) => this.holdings.put(item)).length > 0;
-          store.counts.set(kindKey(collection), this.holdings.size);
-          if (anyChanged) store.changed();
-        }),
-      );
+      const version = await this.holdings.replace(() => listPages(api, collection, (items) => this.takePage(items)));
+      if (this.plan.outranksFilesIn) this.holdings.dropOutdated(this.plan.outranksFilesIn);
       this.resume = { collection, version };
       this.currentAt = Date.now();
       store.changed();
     } catch (error) {
       const status = statusOf(error);
-      if (status !== 403 && status !== 404) throw error;
+      if ((status !== 403 && status !== 404) || this.ended.signal.aborted) throw error;
       return this.settle(status === 403 ? "forbidden" : "unserved", error);
     }
     await this.settle("read");
+  }
+
+  private takePage(items: RawObject[]): void {
+    const { store } = this.connection;
+    this.ended.signal.throwIfAborted();
+    const anyChanged = items.filter((item) => this.holdings.put(item)).length > 0;
+    store.pagesRead++;
+    store.counts.set(kindKey(this.plan.type), this.holdings.size);
+    if (anyChanged) store.changed();
   }
 
   private async settle(reading: Reading, error?: unknown): Promise<void> {
@@ -122,8 +127,9 @@ export class Feed {
         take: (events) => this.apply(events, resume),
       });
     } catch (error) {
-      if (isOpen && recordOf(error).code !== "ETIMEDOUT") this.currentAt = Date.now();
-      if (Date.now() - startedAt > api.timing.pulse && isOpen) this.failures = 0;
+      // A watch that was cut off was good until then. A silent one was good only until its last event.
+      if (isOpen && !isTimeout(error)) this.currentAt = Date.now();
+      if (this.currentAt - startedAt > api.timing.pulse) this.failures = 0;
       throw error;
     }
     this.currentAt = Date.now();
@@ -148,11 +154,13 @@ export class Feed {
 
   private fail(error: unknown): number {
     const { api, store } = this.connection;
-    const isGone = statusOf(error) === 410;
-    this.failures++;
-    if (isGone || (this.failures >= FAILURES_BEFORE_RELIST && statusOf(error) !== 429)) this.resume = undefined;
-    // An expired version is routine, and mended by a new list.
-    if (this.reading === "read" && !(isGone && this.failures === 1)) store.failing(this, error, this.currentAt);
+    // Silence has already cost a long wait, so it counts double.
+    this.failures += isTimeout(error) ? 2 : 1;
+    const isStuck = this.failures >= FAILURES_BEFORE_RELIST && statusOf(error) !== 429;
+    if (isExpired(error) || isStuck) this.resume = undefined;
+    // One dropped connection or expired version is routine, and mended before anyone could read of it.
+    const isRoutine = this.failures === 1 && retryAfter(error) === 0;
+    if (this.reading === "read" && !isRoutine) store.failing(this, error, this.currentAt);
     return Math.max(retryAfter(error), backoff(this.failures, api.timing));
   }
 }

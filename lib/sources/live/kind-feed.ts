@@ -84,14 +84,19 @@ export class KindFeed {
   private async startNarrow(): Promise<void> {
     if (!this.type.namespaced || NARROWED[this.key]?.namespace) return;
     for (const namespace of this.ownNamespaces) {
-      const plan = { type: this.type, collection: () => this.collection(namespace), settled: () => this.cover() };
-      this.narrow.set(namespace, new Feed(this.connection, plan));
+      const feed = new Feed(this.connection, {
+        type: this.type,
+        outranksFilesIn: namespace,
+        collection: () => this.collection(namespace),
+        settled: () => this.cover(),
+      });
+      this.narrow.set(namespace, feed);
     }
     await Promise.all([...this.narrow.values()].map((feed) => feed.load()));
     if (this.isFollowing) for (const feed of this.narrow.values()) void feed.follow();
   }
 
-  private cover(): void {
+  cover(): void {
     this.connection.store.cover(this.key, this.coverage());
   }
 
@@ -100,7 +105,7 @@ export class KindFeed {
     if (reading === "read" || reading === "unserved") return "all";
     if (reading !== "forbidden") {
       const status = statusOf(this.error);
-      return { cause: "failed", detail: status ? `the server answered ${status}` : "the connection failed" };
+      return { cause: "failed", detail: status ? `the server answered ${status}` : "the server did not answer" };
     }
     return {
       cause: "forbidden",

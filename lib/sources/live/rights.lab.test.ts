@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { writeFile } from "@/lab/credentials";
-import { startLab } from "@/lab/lab";
+import { type Lab, startLab } from "@/lab/lab";
 import { until } from "@/lab/until";
 import { printYaml } from "@/lib/edits/yaml";
 import { RELEASE_DIGEST } from "@/lib/k8s/slim/helm-release";
@@ -20,7 +20,7 @@ const WANTED = [
   { type: "definition", ...DATABASE },
   { type: "helm-release", release: { namespace: "shop", name: "web" } },
 ];
-let lab;
+let lab: Lab;
 const sources = [];
 
 function installChart() {
@@ -147,6 +147,14 @@ describe("with view in one namespace", () => {
       from,
     });
     expect(verdictsOf(cluster)).toMatchObject([{ ...FITS_ON_PLAIN[0], feasibleNodes: [], unknownNodes: ["plain"] }]);
+  });
+
+  test("a pod that a file beside the live data has, and that has since gone, does not show", async () => {
+    await lab.api("POST", "/api/v1/namespaces/shop/pods", rawPod("gone", "shop"));
+    await lab.run("kubectl get nodes,pods -A -o json > older.json; kubectl delete pod gone -n shop");
+    const from = [path.join(lab.dir, "older.json")];
+    const { cluster } = await open({ kubeconfig: lab.kubeconfigFor("viewer", "shop"), context: "lab", from });
+    expect(verdictsOf(cluster)).toMatchObject(FITS_ON_PLAIN);
   });
 
   test("the role that it prints closes every gap, without a restart", async () => {

@@ -11,7 +11,7 @@ import type { KubeconfigOptions } from "./kubeconfig";
 import { OnDemand, type OnDemandOptions } from "./on-demand";
 import { Pulse } from "./pulse";
 import { LiveStore } from "./store";
-import { TIMING, type Timing } from "./timing";
+import { pause, TIMING, type Timing } from "./timing";
 
 export interface LiveOptions extends KubeconfigOptions, OnDemandOptions {
   /** Read beside the context's own where cluster-wide reads are forbidden. */
@@ -26,6 +26,19 @@ function progressOf({ api, store: { counts } }: Connection): string {
   if (counts.size === 0) return api.context.user.exec ? "Logging in and connecting" : "Connecting";
   const [nodes, pods] = ESSENTIAL.map((kind) => (counts.get(kind) ?? 0).toLocaleString("en"));
   return `Read ${nodes} nodes and ${pods} pods`;
+}
+
+/** Each kind is watched as soon as it is listed. A lesser kind that stalls is a gap, and holds up nothing. */
+async function loadAll({ api, store }: Connection, feeds: KindFeed[], watch: boolean): Promise<void> {
+  const loads = feeds.map((feed) => feed.load().then(() => watch && feed.follow()));
+  await Promise.all(loads.filter((_, index) => ESSENTIAL.includes(feeds[index]?.key ?? "")));
+  const done = new AbortController();
+  void Promise.all(loads).then(() => done.abort());
+  for (let pages = -1; pages < store.pagesRead && !done.signal.aborted; ) {
+    pages = store.pagesRead;
+    await pause(api.timing.straggler, done.signal);
+  }
+  for (const feed of feeds) feed.cover();
 }
 
 function refuseIfUnusable({ api, store: { cluster } }: Connection, feeds: KindFeed[]): void {
@@ -74,7 +87,8 @@ export class LiveSource implements Source {
     const feeds = listedTypes().map((type) => new KindFeed(connection, type, namespaces));
     try {
       await connection.pulse.start();
-      await Promise.all(feeds.map((feed) => feed.load()));
+      if (this.options.watch) void connection.pulse.run();
+      await loadAll(connection, feeds, this.options.watch);
       refuseIfUnusable(connection, feeds);
     } catch (error) {
       api.stop();
@@ -82,9 +96,6 @@ export class LiveSource implements Source {
     }
     this.onDemand = new OnDemand(connection, this.options);
     changed();
-    if (!this.options.watch) return;
-    void connection.pulse.run();
-    for (const feed of feeds) feed.follow();
   }
 
   async fetch(wanted: readonly Wanted[]): Promise<boolean> {

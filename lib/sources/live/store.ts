@@ -12,6 +12,7 @@ export class LiveStore {
   /** By whatever is failing: the error, and when its data was last current. */
   readonly outages = new Map<unknown, { error: unknown; since: number }>();
   readonly counts = new Map<KindKey, number>();
+  pagesRead = 0;
   private readonly fromFiles = new Map<KindKey, Coverage | undefined>();
 
   constructor(
@@ -80,6 +81,14 @@ export class Holdings {
     } catch (error) {
       for (const key of before) this.keys.add(key);
       throw error;
+    }
+  }
+
+  /** Removes what a file said was in this namespace, and a list has shown to be gone since. Manifests stay. */
+  dropOutdated(namespace: string): void {
+    for (const { metadata } of this.store.cluster.list(this.kind, namespace)) {
+      const key = `${namespace}/${metadata.name}`;
+      if (metadata.uid && !this.keys.has(key)) this.drop(key);
     }
   }
 

@@ -4,12 +4,14 @@ import { setTimeout } from "node:timers/promises";
 export const TIMING = {
   /** The first wait after a failure. It doubles with each one that follows. */
   backoff: 250,
-  longestBackoff: 16_000,
+  longestBackoff: 8000,
   /** How often the server is asked whether it is there, and which API groups it serves. */
   pulse: 4000,
   /** How long a small request may go without a byte. A page of a list gets `slowAnswer`. */
   answer: 10_000,
   slowAnswer: 70_000,
+  /** Once pods and nodes are in, the start waits no longer than this for another kind's next page. */
+  straggler: 15_000,
   /** The server is asked to end each watch after about this long, so that a silent one shows itself. */
   watch: 20_000,
   watchGrace: 5000,

@@ -113,7 +113,7 @@ class Anonymizer {
 
   private annotation(key: string, value: string): string | undefined {
     if (/last-updated$/.test(key) || (/autoscaler|openshift/.test(key) && isQuantity(value))) return value;
-    if (/tolerations|limit-ranger|origin$/i.test(key)) return undefined;
+    if (/tolerations|limit-ranger/i.test(key)) return undefined;
     return value.replace(NAME_IN_TEXT, (name) => this.names.rename(name));
   }
 

@@ -22,7 +22,10 @@ export function rawPod(name: string, namespace = "default", spec: RawObject = {}
     env: [{ name: "PASSWORD", value: PLANTED }],
     resources: { requests: { cpu: "100m" } },
   };
-  const annotations = { "kubectl.kubernetes.io/last-applied-configuration": PLANTED };
+  const annotations = {
+    "kubectl.kubernetes.io/last-applied-configuration": PLANTED,
+    "config.kubernetes.io/origin": PLANTED,
+  };
   return {
     apiVersion: "v1",
     kind: "Pod",
