@@ -77,12 +77,9 @@ function placementValue(field: PlacementField, value: unknown, depth: number): u
     case "resources":
       return isFields(value) ? reduce(value, true, depth) : undefined;
     case "nodeSelector":
-      return isFields(value)
-        ? {
-            ...scalars(value),
-            ...(Object.values(value).some((item) => !isScalar(item)) && (rule(value, depth) as Fields)),
-          }
-        : undefined;
+      if (!isFields(value)) return undefined;
+      // Some operators take a label selector here.
+      return Object.values(value).every(isScalar) ? value : { ...(rule(value, depth) as Fields), ...scalars(value) };
     case "tolerations":
     case "topologySpreadConstraints":
       return Array.isArray(value) ? rule(value, depth) : undefined;
@@ -91,16 +88,18 @@ function placementValue(field: PlacementField, value: unknown, depth: number): u
   }
 }
 
-function identityOf(item: Fields): Fields {
-  const names = (value: unknown, key: string): boolean =>
-    IDENTITY.test(key.replace(/[_-]/g, "")) && isScalar(value) && /^[\w.-]{1,63}$/.test(String(value));
-  return mapFields(item, (value, key) => (names(value, key) ? value : undefined));
+/** An item of the list `workers` may also go by `workerName`. */
+function identityOf(item: Fields, list: string): Fields {
+  const own = ["name", "id"].map((ending) => list.replace(/[_-]|s$/g, "").toLowerCase() + ending);
+  const names = (key: string): boolean => IDENTITY.test(key) || own.includes(key.toLowerCase());
+  const isName = (value: unknown): boolean => isScalar(value) && /^[\w.-]{1,63}$/.test(String(value));
+  return mapFields(item, (value, key) => (names(key.replace(/[_-]/g, "")) && isName(value) ? value : undefined));
 }
 
-function reduceList(items: unknown[], outline: boolean, depth: number): unknown[] | undefined {
+function reduceList(key: string, items: unknown[], outline: boolean, depth: number): unknown[] | undefined {
   const kept = items.map((item) => (isFields(item) ? reduce(item, outline, depth) : undefined));
   if (!kept.some((item) => item && (outline || Object.keys(item).length > 0))) return undefined;
-  return items.map((item, index) => (isFields(item) ? { ...identityOf(item), ...kept[index] } : null));
+  return items.map((item, index) => (isFields(item) ? { ...identityOf(item, key), ...kept[index] } : null));
 }
 
 function reduce(fields: Fields, outline: boolean, depth: number): Fields {
@@ -111,7 +110,7 @@ function reduce(fields: Fields, outline: boolean, depth: number): Fields {
     const field = placementField(key)?.field;
     if (field) return placementValue(field, value, depth + 1);
     const outlineBelow = outline && !PRIVATE.test(key);
-    if (Array.isArray(value)) return reduceList(value, outlineBelow, depth + 1);
+    if (Array.isArray(value)) return reduceList(key, value, outlineBelow, depth + 1);
     if (!isFields(value)) return undefined;
     const kept = reduce(value, outlineBelow, depth + 1);
     return outline || Object.keys(kept).length > 0 ? kept : undefined;

@@ -19,6 +19,7 @@ export interface Clues {
   labels: Labels;
   spec: PodSpec;
   workloadKind?: string;
+  ownerKind: string;
 }
 
 /** The least strength at which a key counts as naming the pod. */
@@ -39,11 +40,11 @@ function remainder(name: string, owners: string[]): string[] {
   return wordsOf(owners.reduce(strip, ` ${stems(name).join(" ")} `));
 }
 
-export function cluesFor({ pod, workload }: Subject, owners: string[]): Clues {
+export function cluesFor({ pod, workload }: Subject, owners: string[], ownerKind = ""): Clues {
   const labels = { ...workload?.metadata.labels, ...pod.metadata.labels };
   const clue = (name: string, whole: number, part: number): Clue[] => [
     { words: remainder(name, owners), whole, part },
-    { words: stems(name), whole: 1, part: 0.5 },
+    { words: stems(name), whole: Math.min(whole, 1), part: Math.min(part, 0.5) },
   ];
   const fromLabel = ([key, value]: [string, string]): Clue[] => {
     if (SAYS_NOTHING.test(key)) return [];
@@ -52,10 +53,17 @@ export function cluesFor({ pod, workload }: Subject, owners: string[]): Clues {
   };
   const names = [
     ...Object.entries(labels).flatMap(fromLabel),
+    { words: stems(ownerKind), whole: 1, part: 1 },
     ...clue((workload ?? pod).metadata.name, 4.5, 3),
-    ...pod.spec.containers.flatMap(({ name }, index) => (index === 0 ? clue(name, 2.5, 1) : clue(name, 0.5, 0))),
+    ...pod.spec.containers.flatMap(({ name }, index) => (index === 0 ? clue(name, 2.5, 1) : clue(name, 0.3, 0))),
   ];
-  return { names, labels, spec: pod.spec, workloadKind: workload?.kind };
+  return { names, labels, spec: pod.spec, workloadKind: workload?.kind, ownerKind };
+}
+
+/** Whether a word starts as one of the pod's own does, as `storage` and `store` do. */
+export function resembles(word: string, { names }: Clues): boolean {
+  const start = word.slice(0, 4);
+  return names.some(({ words, whole }) => whole >= STRONG && words.some((each) => each.slice(0, 4) === start));
 }
 
 /** Goes by one label alone, if the pod has it. */

@@ -41,12 +41,15 @@ function isField(field: PlacementField, schema: Schema | undefined, value: unkno
   return !field.endsWith("Affinity") || hasAny(/DuringScheduling/);
 }
 
-/** In an object without a schema, the pod spec that its key promises. */
+/** In an object without a schema, the pod spec that its key or its content promises. */
 function podSpecIn(path: Path, value: unknown): Path | undefined {
-  const words = wordsOf(path.slice(-2).join(" ")).join(" ");
-  if (/(pod template|template) spec$/.test(words) && path.at(-1) !== "spec") return [...path, "spec"];
-  if (/(template|pod) spec$/.test(words)) return path;
-  if (!/template$/.test(words)) return undefined;
+  const [key = "", parent = ""] = path
+    .filter((step) => typeof step === "string")
+    .reverse()
+    .map((step) => wordsOf(step).join(" "));
+  const isTemplate = (words: string): boolean => /(template|pod override)s?( spec)?$|^pod$/.test(words);
+  if (child(value, "containers") || key.endsWith("pod spec") || (key === "spec" && isTemplate(parent))) return path;
+  if (!isTemplate(key)) return undefined;
   return USUAL_FIELDS.some((field) => child(value, field)) ? path : [...path, "spec"];
 }
 
@@ -72,9 +75,9 @@ function assumedSlots(path: Path, value: unknown, isRoot: boolean): FoundSlot[] 
 export function findSlots(schema: Schema | undefined, value: unknown, path: Path): FoundSlot[] {
   if (Array.isArray(value)) return value.flatMap((item, index) => findSlots(schema?.items, item, [...path, index]));
   const keys = keysOf(schema, value);
+  // Some operators put `containers` for sidecars beside the main container's `resources`.
   const inPodSpec =
-    (keys.includes("containers") && !keys.includes("resources")) ||
-    (keys.includes("containers") && path.at(-1) === "spec" && path.length > 1);
+    keys.includes("containers") && (!keys.includes("resources") || (path.length > 1 && path.at(-1) === "spec"));
   const found = keys.flatMap((key): FoundSlot[] => {
     const [inner, innerValue, innerPath] = [schemaBelow(schema, key), child(value, key), [...path, key]];
     const field = placementField(key)?.field;

@@ -2,7 +2,7 @@ import { child, isTree, type Path, sameValue, valueAt } from "@/lib/edits/tree";
 import { sumBy } from "@/lib/k8s/collections";
 import { wordsOf } from "@/lib/k8s/slim/placement-fields";
 import type { PodSpec, Toleration } from "@/lib/k8s/types/pod";
-import { type Clues, followingReferences, STRONG, strengthOf } from "./clues";
+import { type Clues, followingReferences, resembles, STRONG, strengthOf } from "./clues";
 import { decoded, identityOf, isKept, isSet, type Layout } from "./layout";
 
 export interface Choice {
@@ -14,19 +14,23 @@ export interface Choice {
 }
 
 const WRAPPER_WORD =
-  /^(spec|template|pod|placement|scheduling|override|config|configuration|option|setting|policy|affinity|deployment|stateful|daemon|statefulset|daemonset|workload|kubernetes|k8s|extra|additional|custom|advanced|constraint)s?$/;
+  /^(spec|template|pod|placement|scheduling|override|config|configuration|option|setting|policy|affinity|deployment|stateful|daemon|statefulset|daemonset|workload|kubernetes|kube|k8s|extra|additional|custom|advanced|constraint)s?$/;
 const FILLER_WORD = /^(node|set|group|pool)s?$/;
 const SHARED = /^(global|common|defaults?|all|shared)$/;
 /** Components beside the main one, which a pod is not part of unless it says so. */
-const AUXILIARY = /backup|restore|exporter|metrics|monitor|job|sidecar|init|hook|volume|storage|upgrade|migrat|test/i;
+const AUXILIARY = /backup|restore|exporter|metrics|monitor|job|sidecar|init|hook|volume|upgrade|migrat|test/i;
 
+// What a way to a component scores when none of the pod's names is in it. A name scores up to 5.
 const MAIN_COMPONENT = 0.75;
+const SHARED_FIELDS = 0.4;
+const RESEMBLANCE = 0.2;
 const NOT_NAMED = -3;
 const TOO_CLOSE = 0.25;
 
 /** Keys such as `podTemplate` and `nodePlacement` group fields, and name no component. */
 export function isWrapper(step: string | number): boolean {
   const words = wordsOf(String(step));
+  if (step === "jobTemplate") return true;
   return (
     words.some((word) => WRAPPER_WORD.test(word)) &&
     words.every((word) => WRAPPER_WORD.test(word) || /^(node|set)$/.test(word))
@@ -38,13 +42,16 @@ export function isShared(step: string | number): boolean {
 }
 
 export function isAuxiliary({ at }: Layout): boolean {
-  return at.some((step) => AUXILIARY.test(String(step)));
+  return at.some((step) => !isWrapper(step) && AUXILIARY.test(String(step)));
 }
 
 function keyStrength(key: string, clues: Clues): number {
   const core = wordsOf(key).filter((word) => !WRAPPER_WORD.test(word) && !FILLER_WORD.test(word));
-  const partly = core.some((word) => strengthOf(word, clues) >= STRONG) ? 0.5 : 0;
-  return Math.max(strengthOf(key, clues), strengthOf(core.join(" "), clues) - 0.3, partly);
+  const partly = core.some((word) => resembles(word, clues)) ? RESEMBLANCE : 0;
+  // `redisFollower` in a Redis names the follower.
+  const distinct = core.filter((word) => !wordsOf(clues.ownerKind).includes(word));
+  const shortened = [core, distinct].map((words) => strengthOf(words.join(" "), clues) - 0.3);
+  return Math.max(strengthOf(key, clues), ...shortened, partly);
 }
 
 function itemStrength(item: unknown, index: number, clues: Clues): number {
@@ -62,7 +69,7 @@ function nameScore(at: Path, document: unknown, clues: Clues): number {
       return itemStrength(child(parent, step), step, clues) || (isOnlyItem ? 0.5 : 0);
     }
     if (isWrapper(step)) return [];
-    return keyStrength(step, clues) || (isShared(step) ? 0.4 : 0);
+    return keyStrength(step, clues) || (isShared(step) ? SHARED_FIELDS : 0);
   });
   if (steps.length === 0) return MAIN_COMPONENT;
   // A key that leads to a match, as `pools` does to the pool's name, needs no match of its own.
@@ -122,7 +129,7 @@ export function choose(layouts: Layout[], document: unknown, given: Clues): Choi
     })
     .sort((a, b) => b.score - a.score);
   if (!best) return undefined;
-  const matched = best.names > 0 || best.values >= 1.5;
+  const matched = best.names >= SHARED_FIELDS || best.values >= 1.5;
   const isRival = ({ score, values }: typeof best): boolean => (matched ? best.score - score < TOO_CLOSE : values >= 0);
   return { layout: best.layout, matched, rivals: others.filter(isRival).map(({ layout }) => layout) };
 }

@@ -11,7 +11,7 @@ import { type Layout, startsWith } from "../layout/layout";
 import { planEdits } from "../layout/plan";
 import type { Choice } from "../layout/rank";
 import { definitionOf, misfits, schemaAt, schemaOf } from "../layout/schema";
-import { describeOwner, isCustom, type Owner } from "../lineage";
+import { describeOwner, type Owner } from "../lineage";
 import type { Ownership } from "../ownership";
 import { choiceNotes, type Route } from "./route";
 
@@ -27,19 +27,12 @@ function fittedTo(schema: Schema | undefined, found: FoundSlot[], layout: Layout
 }
 
 function findLayout(
-  { cluster, subject, lineage }: Ownership,
+  { cluster, subject }: Ownership,
   owner: Owner,
   schema: Schema | undefined,
 ): (Choice & { basis: Basis }) | undefined {
   const { object } = owner;
-  const clues = cluesFor(
-    subject,
-    lineage
-      .filter(isCustom)
-      .map(({ name }) => name)
-      .reverse()
-      .slice(0, 1),
-  );
+  const clues = cluesFor(subject, [owner.name], owner.kind);
   const found = findSlots(schemaAt(schema, ["spec"]), object?.spec, ["spec"]);
   const entry = operatorEntry(cluster, owner);
   const listed = entry && cataloguedLayout(entry.components, [], object, clues);
