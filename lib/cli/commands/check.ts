@@ -1,4 +1,8 @@
+import { existsSync } from "node:fs";
+import { readInput } from "@/lib/check/input";
 import { UserError } from "@/lib/k8s/user-error";
+import { definitionsWanted } from "@/lib/views/check/assessment";
+import { checkReport } from "@/lib/views/check/report";
 import { answer } from "../answer";
 import type { ReportFlags } from "../flags";
 import { readManifests } from "../read-manifests";
@@ -7,8 +11,13 @@ export async function check(flags: ReportFlags & { filename: string[] }): Promis
   if (flags.filename.includes("-") && flags.from?.includes("-")) {
     throw new UserError("Standard input can be read only once. Give -f or --from a file.");
   }
-  const manifests = await readManifests(flags.filename);
-  return answer(flags, async () => {
-    throw new UserError(`This build cannot check manifests (${manifests.length} read).`);
+  const files = await readManifests(flags.filename);
+  const input = readInput(
+    files.map((file) => ({ ...file, onDisk: existsSync(file.name) })),
+    flags.namespace,
+  );
+  return answer(flags, async (session, detail) => {
+    await session.source.fetch(definitionsWanted(input));
+    return checkReport(session.cluster, input, { ...detail, warnings: session.warnings() });
   });
 }

@@ -7,6 +7,12 @@ import { paragraph, type Screen } from "../terminal-text";
 import { fixText, fixTitle } from "./fix";
 import { VERDICT_LOOKS } from "./matrix";
 
+interface Telling {
+  inFull: boolean;
+  /** The commands printed so far. */
+  told: Set<string>;
+}
+
 const MOST_POOLS_IN_BRIEF = 4;
 
 function heading(entry: ReportEntry, others: number, screen: Screen): string {
@@ -41,8 +47,12 @@ function nodeLines({ feasibleNodes, unknownNodes, rejectedBy = {}, message }: Re
 }
 
 /** Where an owner has no field for the fix, the first only says so, and the workaround follows it. */
-function fixLines({ fixes }: ReportEntry, inFull: boolean, screen: Screen): string[] {
-  const spelledOut = fixes[0]?.format === "none" && !fixes[0].command ? 2 : 1;
+function fixLines({ fixes }: ReportEntry, { inFull, told }: Telling, screen: Screen): string[] {
+  const [first] = fixes;
+  if (!first) return [];
+  if (told.has(first.command)) return [`${fixTitle(first, "Fix", screen)}\n    The same command as above.`];
+  if (first.command) told.add(first.command);
+  const spelledOut = first.format === "none" && !first.command && first.actor !== "nobody" ? 2 : 1;
   return [
     ...fixes.slice(0, spelledOut).map((fix, at) => fixText(fix, at === 0 ? "Fix" : "Or", inFull, screen)),
     ...(inFull ? fixes.slice(spelledOut).map((fix) => fixTitle(fix, "Or", screen)) : []),
@@ -51,8 +61,9 @@ function fixLines({ fixes }: ReportEntry, inFull: boolean, screen: Screen): stri
 }
 
 /** One workload's equal replicas: the cause, the reasons and the fix. */
-export function entryText([entry, ...alike]: ReportEntry[], inFull: boolean, screen: Screen): string {
+export function entryText([entry, ...alike]: ReportEntry[], telling: Telling, screen: Screen): string {
   if (!entry) return "";
+  const { inFull } = telling;
   const { summary, actor, selfCheck, preemption } = entry;
   return [
     heading(entry, alike.length, screen),
@@ -62,7 +73,7 @@ export function entryText([entry, ...alike]: ReportEntry[], inFull: boolean, scr
     inFull && preemption && paragraph(screen, "  Preemption: ", preemption.text, "dim"),
     selfCheck && (inFull || !selfCheck.agrees) && paragraph(screen, "  ", selfCheck.text, "dim"),
     ...nodeLines(entry, screen),
-    ...fixLines(entry, inFull, screen),
+    ...fixLines(entry, telling, screen),
   ]
     .filter(Boolean)
     .join("\n")

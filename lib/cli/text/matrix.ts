@@ -35,12 +35,15 @@ function wordsFor({ state, fit, total, blockers: [first, ...others] }: PoolEntry
   return first === undefined ? state : first + (others.length > 0 ? `+${others.length}` : "");
 }
 
+export function cellText(pool: PoolEntry): string {
+  return oneLine(`${LOOKS[pool.state].mark} ${wordsFor(pool)}`);
+}
+
 function cellOf({ pools, pool: intended }: ReportEntry, name: string): Cell {
   const pool = pools.find((each) => each.name === name);
   if (!pool) return { text: "-", tint: "dim" };
-  const { mark, tint } = LOOKS[pool.state];
   const isBesideThePoint = pool.state === "never" && intended !== undefined && intended !== name;
-  return { text: oneLine(`${mark} ${wordsFor(pool)}`), tint: isBesideThePoint ? "dim" : tint };
+  return { text: cellText(pool), tint: isBesideThePoint ? "dim" : LOOKS[pool.state].tint };
 }
 
 /** Names tend to differ at both ends. */
