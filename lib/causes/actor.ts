@@ -70,6 +70,8 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
       return forDevices(cause);
     case "pool-empty":
       return cause.growth.outcome === "would-not-fit" ? "workload-team" : "platform-team";
+    case "refused":
+      return cause.refusal.code === "quota-exceeded" && !cause.surge ? "platform-team" : "workload-team";
     case "create-failed":
       return cause.by === "webhook-down" ? "platform-team" : "workload-team";
     case "not-starting":

@@ -90,5 +90,5 @@ function obstacleName(reason: Reason): string {
 export function obstacleList(reasons: readonly Reason[]): string {
   const taints = reasons.flatMap((reason) => (reason.code === "untolerated-taint" ? [reason.taint] : []));
   const others = reasons.filter((reason) => reason.code !== "untolerated-taint").map(obstacleName);
-  return list(unique([...others, ...(taints.length > 0 ? [`the ${taintList(taints)}`] : [])]));
+  return list(unique([...others, ...(taints.length > 0 ? [`the ${taintList(taints, 2)}`] : [])]));
 }

@@ -60,8 +60,8 @@ export function amountOfResource(resource: string, value: number): string {
   return `${amount(resource, value)} ${resourceName(resource)}`;
 }
 
-export function taintList(taints: readonly Taint[]): string {
-  return `${taints.length === 1 ? "taint" : "taints"} ${codes(taints.map(formatTaint))}`;
+export function taintList(taints: readonly Taint[], most = 4): string {
+  return `${taints.length === 1 ? "taint" : "taints"} ${codes(taints.map(formatTaint), "and", most)}`;
 }
 
 export function poolList(pools: readonly string[]): string {

@@ -26,7 +26,7 @@ export const NAMESPACE_DEFECT =
   "they count only because, since Kubernetes 1.34, the scheduler reads a `namespaceSelector` made of `NotIn` or `DoesNotExist` alone as every namespace";
 
 export function podsLike({ labelSelector }: Pick<PodAffinityTerm, "labelSelector">): string {
-  return `pods with ${code(formatSelector(labelSelector))}`;
+  return `pods labelled ${code(formatSelector(labelSelector))}`;
 }
 
 export function podsPerDomain(counts: ReadonlyMap<string, number>, domains: Iterable<string> = counts.keys()): string {

@@ -542,6 +542,17 @@ const SITUATIONS = {
   ],
   "pods that were never created": [
     [
+      "a quota that is used up",
+      [
+        ...GENERAL,
+        object("v1", "ResourceQuota", "budget", { spec: { hard: { "requests.cpu": "50m" } } }),
+        workload("Deployment", "web", {}),
+      ],
+      "refused",
+      "platform",
+      ["`budget`", "50m", "100m"],
+    ],
+    [
       "a missing PriorityClass",
       [
         ...GENERAL,

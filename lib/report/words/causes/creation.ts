@@ -10,7 +10,7 @@ function quotaExceeded({ quota, resource, asked, used, hard }: RefusalOf<"quota-
   const size = (value: number): string => amount(resource.replace(/^.*(requests|limits)\./, ""), value);
   return {
     says: `ResourceQuota ${code(quota)} allows ${size(hard)} of ${code(resource)}, ${size(used)} is in use, and a new pod needs ${size(asked)}`,
-    next: "ask for less or free some of the quota, or ask the platform team to raise it",
+    next: "raise the quota, unless the pods can ask for less",
     title: `Over quota ${code(quota)}`,
   };
 }

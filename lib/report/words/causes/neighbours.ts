@@ -61,7 +61,7 @@ function antiAffinity({ scope, term, holders, domains, widened }: CauseOf<"anti-
     };
   }
   return {
-    says: `its required anti-affinity forbids sharing a ${key} with ${podsLike(term)}, which rules out ${name} because of ${holderList(holders)}${widened ? ` (${NAMESPACE_DEFECT})` : ""}`,
+    says: `its required anti-affinity forbids sharing a ${noun} (${key}) with ${podsLike(term)}, which rules out ${name} because of ${holderList(holders)}${widened ? ` (${NAMESPACE_DEFECT})` : ""}`,
     next: widened
       ? `add an ${code("Exists")} expression to the ${code("namespaceSelector")}, or list the namespaces`
       : `narrow the rule or make it preferred, or ask the platform team for another ${noun}`,

@@ -4,7 +4,7 @@ import { fullName } from "@/lib/k8s/kinds";
 import { obstacleList } from "../labels";
 import { code, codes, count, list, poolList, quote, taintList } from "../phrases";
 import { unknownClause } from "../reasons";
-import type { Tellers, Telling } from "../telling";
+import { isDaemonPod, type Tellers, type Telling } from "../telling";
 
 const scheduled = (node: string): string => `scheduling is done: it is on node ${code(node)}`;
 
@@ -129,7 +129,12 @@ export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | Unkn
         : undefined,
     title: state === "pending" ? "Not tried by the scheduler yet" : "Fits",
   }),
-  running: ({ node, pool, pools, unknown }) => {
+  running: ({ node, pool, pools, unknown }, subject) => {
+    if (isDaemonPod(subject))
+      return {
+        says: `it runs on node ${code(node)}, as the pod that its DaemonSet made for that node`,
+        title: "Running",
+      };
     const others = pools.filter((other) => other !== pool);
     const elsewhere =
       others.length > 0
