@@ -56,3 +56,13 @@ function mergeList(field: string, target: unknown[], patch: unknown[]): unknown[
 export function applyStrategicPatch<Target>(target: Target, patch: unknown): Target {
   return patched(target, patch, mergeList) as Target;
 }
+
+/** Applies a `manifestFragment` as someone editing the file would. The target is not modified. */
+export function applyManifestFragment<Target>(target: Target, fragment: unknown): Target {
+  const byName = (field: string, old: unknown[], items: unknown[]): unknown[] => {
+    if (!PARTLY_KNOWN.has(field)) return items;
+    const changeOf = (item: unknown): unknown => items.find((change) => child(change, "name") === child(item, "name"));
+    return old.map((item) => applyManifestFragment(item, changeOf(item) ?? {}));
+  };
+  return patched(target, fragment, byName) as Target;
+}

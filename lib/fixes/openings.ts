@@ -79,7 +79,7 @@ function liveScheduler({ cluster, editable, causes, misses }: Clues): Step[] {
     {
       id: "scheduler",
       title: `Use scheduler ${schedulerName} instead of ${written}`,
-      cost: meant ? COST.correct : COST.loosen,
+      cost: COST.correct,
       weakens: meant ? undefined : `The rules of ${written} no longer apply to the pod.`,
       apply: (spec) => ({ ...spec, schedulerName }),
     },
@@ -94,7 +94,7 @@ function ungate({ editable: { before, subject } }: Clues): Step[] {
     {
       id: "gates",
       title: `Remove the scheduling gate ${listed(gates)}`,
-      cost: COST.loosen,
+      cost: COST.correct,
       weakens: "The pod no longer waits for whatever was meant to lift the gate.",
       apply: (spec) => ({ ...spec, schedulingGates: undefined }),
     },
@@ -110,7 +110,7 @@ function unnaming({ nodeName }: PodSpec): Step[] {
     {
       id: "node name",
       title: "Remove nodeName, so that the scheduler picks a node",
-      cost: COST.loosen,
+      cost: COST.correct,
       weakens,
       apply,
     },

@@ -11,7 +11,9 @@ import { COST } from "./costs";
 import { type Editable, editableOf, nameOf } from "./editable";
 import { explore } from "./explore";
 import { type Fix, unverifiedFix } from "./fix";
+import { listed } from "./phrases";
 import { present } from "./present";
+import { admittedTo } from "./remedies/node-labels";
 import { reservation } from "./remedies/taints";
 import type { Edit } from "./remedy";
 import { preferring, tolerating, withSpec } from "./spec-edits";
@@ -21,7 +23,12 @@ export type PinMode = "required" | "preferred";
 
 function pinEdit(cluster: Cluster, { before, subject }: Editable, pool: Pool, mode: PinMode): Edit {
   const taints = poolTraits(cluster, pool).taints.filter((taint) => !tolerates(subject.pod.spec.tolerations, taint));
-  const tolerant = tolerating(before.template.spec, taints);
+  const { spec: admitted, dropped } = admittedTo(pool, before.template.spec);
+  const tolerant = tolerating(admitted, taints);
+  const losses = [
+    reservation(pool.name, taints).warning,
+    dropped.length > 0 && `The pod no longer requires ${listed(dropped)}.`,
+  ];
   const required = mode === "required";
   const spec = required
     ? confinedTo(cluster, tolerant, pool)
@@ -32,7 +39,7 @@ function pinEdit(cluster: Cluster, { before, subject }: Editable, pool: Pool, mo
     cost: 0,
     after: withSpec(before, spec),
     pool: pool.name,
-    weakens: reservation(pool.name, taints).warning,
+    weakens: losses.filter(Boolean).join(" ") || undefined,
     alsoNeeds: selectorCaveat(pool),
   };
 }

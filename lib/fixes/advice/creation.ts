@@ -1,14 +1,35 @@
+import { shellSteps } from "@/lib/edits/shell";
 import { formatAmount } from "@/lib/k8s/quantity";
 import type { ResourceQuota } from "@/lib/k8s/types/policy";
+import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import { quotaResource } from "@/lib/simulate/admission/quota";
 import { COST } from "../costs";
+import type { Fix } from "../fix";
 import { listed } from "../phrases";
 import { type Halt, tryPlacement } from "../trial";
 import { kubectl, targetOf } from "../writing/kubectl";
 import { type Adviser, advise, askPlatform, type Consultation, checkWith, type Ranked, setFields } from "./adviser";
 
 const MOST_ROUNDS = 6;
-const RETRY_NOTE = "The controller tries again by itself, but after a long failure that can take a quarter of an hour.";
+const NUDGE = "podfit.dev/retry";
+const RETRY_NOTE =
+  "A controller that was refused waits up to 16 minutes. Setting and removing an annotation makes it try now.";
+
+/** A command that removes a refusal, and then has the controller try again. Admission takes a moment to notice. */
+function thenRetry(command: string | undefined, { cluster, editable }: Consultation): Pick<Fix, "command" | "notes"> {
+  const { workload, target } = editable;
+  const owned = workload
+    ? cluster
+        .ownedBy(workload)
+        .filter(isWorkload)
+        .filter((each) => replicasOf(each) !== 0)
+    : [];
+  const nudges = (owned.length > 0 ? owned.map(targetOf) : [target]).flatMap((creator) => [
+    kubectl("annotate", creator, `${NUDGE}=now`),
+    kubectl("annotate", creator, `${NUDGE}-`),
+  ]);
+  return { command: shellSteps([command ?? "", "sleep 3", ...nudges]), notes: [RETRY_NOTE] };
+}
 
 function withHard(quota: ResourceQuota, raised: Record<string, string>): ResourceQuota {
   return { ...quota, spec: { ...quota.spec, hard: { ...quota.spec?.hard, ...raised } } };
@@ -42,12 +63,13 @@ function raiseQuota(name: string, consultation: Consultation): Ranked[] {
   if (!quota || keys.length === 0) return [];
   const wish = `quota ${name} to ${listed(keys.map((key) => `${key}: ${raised[key]}`))}`;
   const old = Object.fromEntries(keys.map((key) => [key, quota.spec?.hard?.[key]]));
+  const edit = setFields(targetOf(quota), ["spec", "hard"], old, raised);
   return [
     advise(COST.addNodes, {
       title: `Raise ${wish}`,
-      ...setFields(targetOf(quota), ["spec", "hard"], old, raised),
+      ...edit,
+      ...thenRetry(edit.command, consultation),
       ...checkWith(consultation, [withHard(quota, raised)]),
-      notes: [RETRY_NOTE],
       ...askPlatform(consultation, `raise ${wish}`, "its pods would exceed it"),
     }),
   ];
@@ -59,10 +81,9 @@ function createClass(kind: string, name: string, consultation: Consultation): Ra
   if (kind !== "PriorityClass") return advise(COST.addNodes, draft);
   return advise(COST.addNodes, {
     ...draft,
-    command: kubectl("create", draft.target, "--value=1000"),
+    ...thenRetry(kubectl("create", draft.target, "--value=1000"), consultation),
     undo: kubectl("delete", draft.target),
     alsoNeeds: ["The value 1000 is a guess. Pods of this class evict those with a lower one."],
-    notes: [RETRY_NOTE],
   });
 }
 
@@ -70,9 +91,9 @@ export const allowCreation: Adviser = (cause, consultation) => {
   if (cause.code === "create-failed" && cause.by === "service-account" && cause.name) {
     const target = { kind: "ServiceAccount", namespace: consultation.editable.target.namespace, name: cause.name };
     const alsoNeeds = ["A new account has no permissions. If the name is a slip, correct serviceAccountName instead."];
-    const command = kubectl("create", target);
-    const draft = { title: `Create ServiceAccount ${cause.name}`, target, command, undo: kubectl("delete", target) };
-    return [advise(COST.mendOther, { ...draft, alsoNeeds, notes: [RETRY_NOTE] })];
+    const retrying = thenRetry(kubectl("create", target), consultation);
+    const draft = { title: `Create ServiceAccount ${cause.name}`, target, undo: kubectl("delete", target) };
+    return [advise(COST.mendOther, { ...draft, ...retrying, alsoNeeds })];
   }
   if (cause.code !== "refused") return [];
   const { refusal } = cause;

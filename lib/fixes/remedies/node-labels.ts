@@ -1,21 +1,28 @@
+import { nodeRequirements } from "@/lib/causes/near-misses/labels";
 import { ARCH_LABEL, nodesMeeting, OS_LABEL } from "@/lib/causes/node-facts";
 import type { NodeRequirement, ReasonOf } from "@/lib/engine/reasons";
 import {
   formatRequirement,
   INSTANCE_TYPE_LABEL,
   isEmptyTerm,
+  matchesRequirement,
+  matchesValue,
   REGION_LABEL,
   requiredNodeAffinity,
+  selectsNode,
   ZONE_LABEL,
 } from "@/lib/k8s/selectors";
 import type { NodeSelectorTerm, Requirement } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
+import type { Pool } from "@/lib/model/pools/pool";
 import { COST } from "../costs";
 import type { Edit, Obstacle, Remedy } from "../remedy";
 import { preferring, REQUIRED, unlessEmpty, withAffinity, withSpec } from "../spec-edits";
 
 /** Labels for which another value is a sensible stand-in. `disk=hdd` is none for `disk=ssd`. */
 const PLACES = [ZONE_LABEL, REGION_LABEL, INSTANCE_TYPE_LABEL];
+
+const PLATFORM_LABELS = [OS_LABEL, ARCH_LABEL].flatMap((key) => [key, `beta.${key}`]);
 
 function withTerms(spec: PodSpec, terms: NodeSelectorTerm[]): PodSpec {
   const required = terms.length > 0 ? { nodeSelectorTerms: terms } : undefined;
@@ -42,6 +49,18 @@ function rewritten(spec: PodSpec, requirement: NodeRequirement, values?: string[
   const term = { ...old, [source]: unlessEmpty(old[source].flatMap(rewrite)) };
   // A term that asks for nothing would match no node. What it means is that any node will do.
   return withTerms(spec, isEmptyTerm(term) ? [] : terms.with(index, term));
+}
+
+/** The spec without the requirements that shut it out of a pool. One on the platform stays: the image needs it. */
+export function admittedTo(pool: Pool, spec: PodSpec): { spec: PodSpec; dropped: string[] } {
+  if (pool.nodes.some((node) => selectsNode(spec, node))) return { spec, dropped: [] };
+  const shutsOut = (requirement: NodeRequirement): boolean =>
+    !PLATFORM_LABELS.includes(requirement.key) &&
+    !pool.nodes.some(({ name, labels }) =>
+      requirement.source === "matchFields" ? matchesValue(requirement, name) : matchesRequirement(requirement, labels),
+    );
+  const unmet = nodeRequirements(spec).filter(shutsOut);
+  return { spec: unmet.reduce((edited, each) => rewritten(edited, each), spec), dropped: unmet.map(formatRequirement) };
 }
 
 function substitute(reason: ReasonOf<"requirement-unmet">, { pool, placement }: Obstacle, exists: boolean): Edit[] {
@@ -97,7 +116,7 @@ export const reselectNodes: Remedy = (reason, obstacle) => {
   if (reason.code !== "requirement-unmet" || !isWritten(spec, reason.requirement)) return [];
   const { key } = reason.requirement;
   const exists = nodesMeeting(cluster, reason.requirement).length > 0;
-  const platform = key === OS_LABEL || key === ARCH_LABEL;
+  const platform = PLATFORM_LABELS.includes(key);
   const extra = platform ? COST.otherPlatform : exists ? COST.leavePool : 0;
   const alsoNeeds = platform ? `The images must be built for ${key}=${reason.found.join(", ")}.` : undefined;
   const edits = [...substitute(reason, obstacle, exists), relax(reason, obstacle)];

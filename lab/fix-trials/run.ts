@@ -1,0 +1,142 @@
+import { diagnose } from "@/lib/causes/diagnose";
+import { troubledSubjects } from "@/lib/causes/troubled";
+import { shellQuote } from "@/lib/edits/shell";
+import { sameValue } from "@/lib/edits/tree";
+import type { FixTarget } from "@/lib/edits/writing";
+import { withJudgement } from "@/lib/engine/judge";
+import { findFixes } from "@/lib/fixes/find";
+import type { Fix } from "@/lib/fixes/fix";
+import { clusterOf } from "@/lib/sources/cluster-of";
+import type { KubeObject } from "../api";
+import { type Lab, withLab } from "../lab";
+import { type Case, generateCase } from "./generate";
+import { livePods, unfinished } from "./judge";
+import { NAME } from "./manifests";
+import { objectsOf, quietDump, stage } from "./stage";
+import { POOL, UNSEEN } from "./world";
+
+export interface Disagreement {
+  seed: number;
+  faults: string[];
+  fix: Fix;
+  complaint: string;
+}
+
+export interface Tally {
+  blocked: number;
+  /** Blocked workloads with at least one verified fix, and with a verified one first. */
+  fixed: number;
+  fixedFirst: number;
+  /** Those with nothing at all, not even advice. */
+  helpless: number[];
+  applied: number;
+  disagreements: Disagreement[];
+}
+
+export interface TrialOptions {
+  workloads: number;
+  seed: number;
+  /** How many worlds share the control plane at a time. */
+  batch: number;
+  version?: string;
+  onProgress?(tally: Tally): void;
+}
+
+/** Each fix gets a world of its own: `fix` says which of the verified ones to run in this copy. */
+interface Attempt {
+  seed: number;
+  fix: number;
+}
+
+interface Applied {
+  each: Case;
+  fix: Fix;
+  before: KubeObject[];
+  failure?: string;
+}
+
+const COMMANDS_AT_ONCE = 4;
+
+export function targetOf({ world }: Case): FixTarget {
+  return { kind: world.kind, namespace: world.name, name: NAME };
+}
+
+/** Undefined if the workload is not blocked. */
+function fixesFor(lab: Lab, objects: KubeObject[]): Fix[] | undefined {
+  const cluster = clusterOf(objects, { version: lab.version });
+  const subject = troubledSubjects(cluster).find(({ pod }) => pod.metadata.labels?.app === NAME);
+  const verdict = subject && withJudgement(cluster, subject.pod, (judgement) => diagnose(subject, judgement).verdict);
+  return subject && verdict === "blocked" ? findFixes(cluster, subject) : undefined;
+}
+
+function complaintOf({ each, fix, before, failure }: Applied, dump: KubeObject[]): string | undefined {
+  const objects = objectsOf(each, dump);
+  const problem = failure ?? unfinished(objects, targetOf(each));
+  if (problem) return problem;
+  const earlier = livePods(before, targetOf(each)).filter(({ spec }) => spec?.nodeName);
+  for (const { metadata, spec } of livePods(objects, targetOf(each))) {
+    const { args, env } = spec?.containers[0] ?? {};
+    if (!sameValue({ args, env }, UNSEEN) || !spec?.volumes?.some(({ emptyDir }) => emptyDir))
+      return "a setting was lost";
+    const pool = objects.find((node) => node.metadata.name === spec.nodeName)?.metadata.labels?.[POOL] ?? "";
+    const isNew = !earlier.some((pod) => pod.metadata?.uid === metadata?.uid);
+    if (isNew && !fix.poolsAfter.includes(pool)) return `${metadata?.name} landed on ${pool}, not on ${fix.poolsAfter}`;
+  }
+  return undefined;
+}
+
+/** A command that hangs has failed too. */
+function failureOf(lab: Lab, { command }: Fix): Promise<string | undefined> {
+  return lab.run(`timeout 120 bash -c ${shellQuote(command)}`).then(() => undefined, String);
+}
+
+function count(tally: Tally, seed: number, fixes: Fix[]): void {
+  tally.blocked++;
+  tally.fixed += Number(fixes.some(({ verified }) => verified));
+  tally.fixedFirst += Number(fixes[0]?.verified === true);
+  if (fixes.length === 0) tally.helpless.push(seed);
+}
+
+/** Runs one fix in each world, and gives the attempts that their other fixes need. */
+async function runBatch(lab: Lab, attempts: Attempt[], tally: Tally): Promise<Attempt[]> {
+  const cases = attempts.map(({ seed, fix }) => generateCase(seed, `w${seed}-${fix}`));
+  const staged = await stage(lab, cases);
+  const later: Attempt[] = [];
+  const applied: Applied[] = [];
+  for (const [index, { seed, fix: position }] of attempts.entries()) {
+    const each = cases[index] as Case;
+    const before = objectsOf(each, staged);
+    const fixes = fixesFor(lab, before);
+    const verified = fixes?.filter((fix) => fix.verified) ?? [];
+    if (fixes && position === 0) count(tally, seed, fixes);
+    if (position + 1 < verified.length) later.push({ seed, fix: position + 1 });
+    const fix = verified[position];
+    if (fix) applied.push({ each, fix, before });
+  }
+  const waiting = [...applied];
+  const work = async (): Promise<void> => {
+    for (let one = waiting.shift(); one; one = waiting.shift()) one.failure = await failureOf(lab, one.fix);
+  };
+  await Promise.all(Array.from({ length: COMMANDS_AT_ONCE }, work));
+  const dump = await quietDump(lab, (objects) => applied.every((one) => one.failure || !complaintOf(one, objects)));
+  for (const one of applied) {
+    const complaint = complaintOf(one, dump);
+    if (complaint) tally.disagreements.push({ seed: one.each.seed, faults: one.each.faults, fix: one.fix, complaint });
+  }
+  tally.applied += applied.length;
+  return later;
+}
+
+/** Generates workloads until enough are blocked, and runs every verified fix of each on the real control plane. */
+export async function runTrials({ workloads, seed, batch, version, onProgress }: TrialOptions): Promise<Tally> {
+  const tally: Tally = { blocked: 0, fixed: 0, fixedFirst: 0, helpless: [], applied: 0, disagreements: [] };
+  let attempts: Attempt[] = [];
+  for (let next = seed; attempts.length > 0 || tally.blocked < workloads; ) {
+    const fresh = Math.min(batch - attempts.length, workloads - tally.blocked);
+    for (let added = 0; added < fresh; added++) attempts.push({ seed: next++, fix: 0 });
+    // Starting a control plane costs less than emptying one.
+    attempts = await withLab({ version, provisioner: true }, (lab) => runBatch(lab, attempts, tally));
+    onProgress?.(tally);
+  }
+  return tally;
+}
