@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { toolchain } from "@/lab/binaries";
 import { type Lab, startLab } from "@/lab/lab";
-import { type Daemon, startDaemon } from "@/lab/processes";
+import { startDaemon } from "@/lab/processes";
 import { groupBy } from "@/lib/k8s/collections";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
@@ -27,24 +27,25 @@ const onePerNode = (app: string) => ({
   },
 });
 let lab: Lab;
-let evictor: Daemon;
 
 beforeAll(async () => {
   lab = await startLab();
-  // The lab leaves this controller out, so that scenarios can keep pods under a NoExecute taint.
-  const flags = {
-    kubeconfig: lab.kubeconfig,
-    controllers: "taint-eviction-controller",
-    "leader-elect": false,
-    "secure-port": 0,
-  };
-  evictor = startDaemon(await toolchain(lab.version), lab.dir, "kube-controller-manager", flags);
 });
 beforeEach(() => lab.reset());
-afterAll(async () => {
-  await evictor?.stop();
-  await lab?.stop();
-});
+afterAll(() => lab?.stop());
+
+/** The lab leaves eviction out, so that scenarios can keep pods under a NoExecute taint. */
+async function startEvicting(): Promise<void> {
+  const evictor = startDaemon(await toolchain(lab.version), lab.dir, "kube-controller-manager", {
+    kubeconfig: lab.kubeconfig,
+    // The first finds a node's pods through an index that the second builds.
+    controllers: "taint-eviction-controller,node-lifecycle-controller",
+    "node-monitor-grace-period": "1h",
+    "leader-elect": false,
+    "secure-port": 0,
+  });
+  onTestFinished(() => evictor.stop());
+}
 
 /** Each wave settles before the next, so that it is known where its pods run. */
 async function given(...waves: object[][]): Promise<Cluster> {
@@ -106,6 +107,7 @@ test("a drain stalls on the budget that was named, and on no other", async () =>
 });
 
 test("a NoExecute taint evicts those that do not tolerate it for ever", async () => {
+  await startEvicting();
   const tolerating = (tolerationSeconds?: number) => ({
     tolerations: [{ key: "x", operator: "Exists", effect: "NoExecute", tolerationSeconds }],
   });

@@ -29,7 +29,9 @@ describe("a drain", () => {
   it("places the displaced pods together, and says that the order decides which is left", () => {
     const result = whatIf([...two, ...stateful("web", ["a", "a", "b"], "2")], "drain:a");
     expect(result).toMatchObject({ fates: { "web-0": "b", "web-1": "blocked" }, exitCode: 1, orderDependent: true });
-    expect(result.summary).toBe("2 pods are displaced: 1 has nowhere to go.");
+    expect(result.summary).toBe(
+      "2 pods are displaced: 1 has nowhere to go. The result depends on the order of placement.",
+    );
     expect(result.pods[1]?.summary).toMatch(/^Drained from `a`\. .*cpu/);
   });
 

@@ -15,7 +15,7 @@ import type { Change, ChangeKind } from "@/lib/whatif/changes";
 import type { Move, Outcome } from "@/lib/whatif/outcome";
 import { strandedPods } from "@/lib/whatif/stranded";
 import { usesDefaultScheduler } from "@/lib/whatif/waiting";
-import { headline, ORDER_NOTE } from "./words";
+import { headline } from "./words";
 
 const OPENING: ChangeKind[] = ["add-nodes", "uncordon", "untaint", "label"];
 
@@ -53,17 +53,17 @@ export function whyUnplaced(cluster: Cluster, move: Move): string {
   return causeOf(subjectOfMove(cluster, move), judge(cluster, pod));
 }
 
-function caveats(cluster: Cluster, { moves, uncured, dropped, orderDependent }: Outcome): string[] {
+function caveats(cluster: Cluster, { moves, uncured, dropped }: Outcome): string[] {
+  const stopped = dropped.filter(({ spec }) => spec.nodeName).map(fullName);
   const unjudged = uncured.filter(({ verdict }) => verdict === "unknown").length;
   const isDraining = moves.some(({ left }) => left?.why === "drain" || left?.why === "pool-removed");
   const notes = [
-    orderDependent && ORDER_NOTE,
     cluster.gap("Pod") && "Not all pods could be read, so more may be displaced and there may be less room.",
     isDraining &&
       cluster.gap("PodDisruptionBudget") &&
       "Disruption budgets could not be read, so one may hold the drain up.",
     unjudged > 0 && `${count(unjudged, "Pending pod")} cannot be judged, and may or may not find a node.`,
-    dropped.length > 0 && `No longer wanted, so stopped and not replaced: ${codes(dropped.map(fullName), "and", 3)}.`,
+    stopped.length > 0 && `No longer wanted, so stopped and not replaced: ${codes(stopped, "and", 3)}.`,
   ];
   return notes.flatMap((note) => note || []);
 }
@@ -105,6 +105,7 @@ export function withAssessment<Result>(
         stranded: stranded.flatMap(({ pods, verdict }) => (verdict === "blocked" ? pods : [])).length,
         stalling: held.filter(({ effect }) => effect !== "slows").length,
         isPartial: cluster.gap("Pod") !== undefined,
+        orderDependent: outcome.orderDependent,
         hopedForCure: outcome.uncured.length > 0 && changes.some(({ kind }) => OPENING.includes(kind)),
       }),
       orderDependent: outcome.orderDependent,

@@ -1,6 +1,7 @@
 import type { Verdict } from "@/lib/engine/judge";
 import { ensure } from "@/lib/k8s/collections";
 import { namespaceOf } from "@/lib/k8s/kinds";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { subjectOf } from "@/lib/model/ownership";
 import { shapeKey } from "@/lib/model/shape";
@@ -39,7 +40,11 @@ export interface WhatIfReport extends Report {
   };
 }
 
-type Options = Omit<ReportOptions, "subjects">;
+interface Options extends Omit<ReportOptions, "subjects"> {
+  /** Gives the warnings once it is known which pods were judged. */
+  warningsFor?(judged: Pod[]): string[];
+}
+
 const EXIT_CODES: Record<Verdict, number> = { fits: 0, blocked: 1, unknown: 3 };
 
 function unplacedEntry(cluster: Cluster, move: Move, options: Options): ReportEntry {
@@ -104,7 +109,10 @@ function reportOf(
     pods.map((pod) => ({ namespace: namespaceOf(pod), name: pod.metadata.name, node: pod.spec.nodeName, ...rest })),
   );
   return {
-    ...buildReport(cluster, { ...options, subjects: [] }),
+    ...buildReport(cluster, {
+      subjects: [],
+      warnings: options.warningsFor?.(moves.map(({ pod }) => pod)) ?? options.warnings,
+    }),
     pods: entriesOf(
       cluster,
       moves.filter(({ pod }) => isShown(namespaceOf(pod))),

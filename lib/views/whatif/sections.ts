@@ -1,5 +1,5 @@
 import type { Verdict } from "@/lib/engine/judge";
-import { groupBy, sumBy } from "@/lib/k8s/collections";
+import { compareText, groupBy, sumBy } from "@/lib/k8s/collections";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
@@ -114,7 +114,7 @@ export function overviewOf(
   options: { namespace?: string; most?: number },
 ): Overview {
   const { namespace, most = Number.POSITIVE_INFINITY } = options;
-  const all = drafts(cluster, assessment);
+  const all = drafts(cluster, assessment).sort((a, b) => compareText(a.name, b.name));
   const shown = all.filter((draft) => namespace === undefined || draft.namespace === namespace);
   const sections = (Object.keys(TITLES) as SectionId[]).flatMap((id): Section[] => {
     const own = shown.filter(({ section }) => section === id);

@@ -3,12 +3,12 @@ import { code, count, list } from "@/lib/report/words/phrases";
 import type { Holdup } from "@/lib/whatif/budgets";
 import type { Eviction, Move } from "@/lib/whatif/outcome";
 
-const LEAVES: Record<Eviction["why"], string> = {
-  drain: "Drained from",
-  "pool-removed": "Removed with",
-  "zone-lost": "Lost with",
-  taint: "Evicted by the taint from",
-  preempted: "Preempted on",
+const DEPARTURES: Record<Eviction["why"], (nodes: string) => string> = {
+  drain: (nodes) => `Drained from ${nodes}`,
+  "pool-removed": () => "Evicted from the removed pool",
+  "zone-lost": () => "Evicted from the lost zone",
+  taint: (nodes) => `Evicted by the taint from ${nodes}`,
+  preempted: (nodes) => `Preempted on ${nodes}`,
 };
 
 function nodeList(names: (string | undefined)[]): string {
@@ -18,7 +18,7 @@ function nodeList(names: (string | undefined)[]): string {
 
 /** How these pods, which are alike, came to need a node. */
 export function origin(moves: readonly Move[]): string {
-  const { left, role, pod } = moves[0] as Move;
+  const { left, role, pod, isBare } = moves[0] as Move;
   if (!left)
     return role === "pending"
       ? "Pending now"
@@ -26,7 +26,8 @@ export function origin(moves: readonly Move[]): string {
         ? "New DaemonSet pod"
         : "New replica";
   const delay = left.afterSeconds ? ` after ${left.afterSeconds} s` : "";
-  return `${LEAVES[left.why]} ${nodeList(moves.map((move) => move.left?.node))}${delay}`;
+  const departure = DEPARTURES[left.why](nodeList(moves.map((move) => move.left?.node))) + delay;
+  return isBare ? `${departure}, and no controller recreates it` : departure;
 }
 
 /** For pods that find a node. `poolOf` names a node's pool. */
@@ -34,7 +35,7 @@ export function landing(moves: readonly Move[], poolOf: (node: string) => string
   const nodes = moves.flatMap(({ node }) => node ?? []);
   const where = `${nodeList(nodes)} in ${nodeList(nodes.map(poolOf))}`;
   return moves[0]?.isBare
-    ? `${origin(moves)}. No controller recreates it; if someone does, it fits on ${where}.`
+    ? `${origin(moves)}. If someone does, it fits on ${where}.`
     : `${origin(moves)}; would likely go to ${where}.`;
 }
 
@@ -66,9 +67,10 @@ export interface Tallies {
   isPartial: boolean;
   /** Some pods are Pending, and a change opens nodes. */
   hopedForCure: boolean;
+  orderDependent: boolean;
 }
 
-export function headline({ moves, stranded, stalling, isPartial, hopedForCure }: Tallies): string {
+export function headline({ moves, stranded, stalling, isPartial, hopedForCure, orderDependent }: Tallies): string {
   const [displaced = [], added = [], cured = []] = ["displaced", "added", "pending"].map((role) =>
     moves.filter((move) => move.role === role),
   );
@@ -82,12 +84,10 @@ export function headline({ moves, stranded, stalling, isPartial, hopedForCure }:
     cured.length > 0 ? `${are(cured, "Pending pod")} cured` : hopedForCure && "No Pending pod is cured",
     stranded > 0 && `${count(stranded, "pod")} could not come back after a restart`,
     stalling > 0 && `${count(stalling, "disruption budget")} would stall the drain`,
+    orderDependent && "The result depends on the order of placement",
   ];
   return sentences
     .filter(Boolean)
     .map((sentence) => `${sentence}.`)
     .join(" ");
 }
-
-export const ORDER_NOTE =
-  "This depends on the order of placement: which pods find a node, and how many, may differ in the real cluster.";
