@@ -76,6 +76,7 @@ export class Session {
     const params = validated(query.params, input);
     const { follows } = query;
     if (follows) await this.readOwners(() => follows(this.context(), params), whatIf);
+    if (query.wants) await this.source.fetch(query.wants(this.context(), params));
     return this.supposing(whatIf, () => query.answer(this.context(), params));
   }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
+import type { Wanted } from "@/lib/model/wanted";
 
 /** What a query may know besides the cluster. */
 export interface QueryContext {
@@ -20,6 +21,8 @@ export interface Query<Params extends z.ZodType = z.ZodType, Result = unknown> {
   params: Params;
   /** Subjects whose owners the answer follows. The service reads those owners first. */
   follows?(context: QueryContext, params: z.output<Params>): Subject[];
+  /** Anything else to read first. */
+  wants?(context: QueryContext, params: z.output<Params>): Wanted[];
   answer(context: QueryContext, params: z.output<Params>): Result;
 }
 

@@ -1,0 +1,42 @@
+import { useEffect } from "react";
+import { manifestText } from "./manifest-text";
+
+/** Unlike `file.text()`, a FileReader honours the mark at the start of a UTF-16 file. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
+/** On this page, what is dropped or pasted goes to the editor, and is not opened as a cluster. */
+export function useDroppedManifests(onFailure: (message: string) => void): void {
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal, capture: true };
+
+    function onDrag(event: DragEvent): void {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      if (event.type !== "drop") return;
+      Promise.all([...event.dataTransfer.files].map(textOf)).then(
+        (texts) => manifestText.write(texts.map((text) => `${text.trimEnd()}\n`).join("---\n")),
+        () => onFailure("That could not be read. Drop YAML files, not a folder."),
+      );
+    }
+
+    function onPaste(event: ClipboardEvent): void {
+      const text = event.clipboardData?.getData("text/plain");
+      if (!text || (event.target instanceof Element && event.target.closest("input, [contenteditable]"))) return;
+      event.stopImmediatePropagation();
+      manifestText.write(text);
+    }
+
+    for (const type of ["dragover", "dragleave", "drop"] as const) window.addEventListener(type, onDrag, options);
+    window.addEventListener("paste", onPaste, options);
+    return () => listening.abort();
+  }, [onFailure]);
+}
