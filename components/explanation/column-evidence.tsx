@@ -55,7 +55,7 @@ export function ColumnEvidence({ cell, evidence }: { cell: CellRef; evidence: Ev
         </p>
       )}
       {size > fit && reasons.items.length === 0 && <Muted>Nothing else is in the way here.</Muted>}
-      <ReasonList reasons={reasons} total={size} onOpen={openRow} />
+      <ReasonList reasons={reasons} total={size} brief={fit > 0} onOpen={openRow} />
       {fresh && (
         <Notice tone={GROWTH_TONES[fresh.outcome]} icon="grow">
           <Prose text={fresh.text} />

@@ -18,6 +18,8 @@ interface ReasonListProps {
   reasons: Capped<ReasonView>;
   /** How many nodes were looked at. Leave it out for reasons that hold whatever the node. */
   total?: number;
+  /** Folds the pictures away, for reasons that are beside the point. */
+  brief?: boolean;
   /** Makes the names of other workloads buttons. */
   onOpen?: (row: string) => void;
 }
@@ -43,9 +45,16 @@ function share({ nodes, node }: ReasonView, total: number): string {
   return total === 1 ? "" : `${total === 2 ? "both" : `all ${total}`} nodes`;
 }
 
-function Reason({ reason, total, onOpen }: { reason: ReasonView } & Omit<ReasonListProps, "reasons">): ReactNode {
+function Reason({
+  reason,
+  total,
+  brief,
+  onOpen,
+}: { reason: ReasonView } & Omit<ReasonListProps, "reasons">): ReactNode {
   const { label, obstacle, nodes, sides, sentence, caveat, meaning } = reason;
   const { icon, tone } = FIT_LOOKS[obstacle];
+  const evidence = <ReasonEvidence reason={reason} onOpen={onOpen} />;
+  const isFolded = brief || reason.isMinor;
   return (
     <li className={styles.reason}>
       <p className={styles.label} data-tone={tone}>
@@ -65,9 +74,10 @@ function Reason({ reason, total, onOpen }: { reason: ReasonView } & Omit<ReasonL
           <Prose text={caveat} />
         </Notice>
       )}
-      <ReasonEvidence reason={reason} onOpen={onOpen} />
+      {!isFolded && evidence}
       <div className={styles.meaning}>
         <Disclosure summary="What this means">
+          {isFolded && evidence}
           <p>
             <Prose text={meaning.text} />
           </p>

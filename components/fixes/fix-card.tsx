@@ -7,7 +7,7 @@ import { Tabs } from "@/components/ui/tabs";
 import type { Fix } from "@/lib/fixes/fix";
 import styles from "./fix.module.css";
 import { FixFacts } from "./fix-facts";
-import { type FixForm, formsOf, withoutDiffHeader } from "./forms";
+import { type FixForm, formsOf, outline, withoutDiffHeader } from "./forms";
 
 interface FixCardProps {
   fix: Fix;
@@ -19,7 +19,7 @@ interface FixCardProps {
 function CommandStrip({ command, primary }: { command: string; primary?: boolean }): ReactNode {
   return (
     <div className={styles.strip}>
-      <code>{command.trim()}</code>
+      <code>{outline(command)}</code>
       <CopyButton text={command} label="Copy command" variant={primary ? "primary" : "secondary"} />
     </div>
   );

@@ -21,7 +21,7 @@ const BASES: Record<Exclude<Basis, "workload">, { term: string; source: string }
   guess: { term: "Guessed", source: "if the usual names hold: confirm that first" },
 };
 
-const DOUBT = /^Not verified: /;
+const DOUBT = /^Not verified: |^(?=podfit cannot check)/;
 
 /** The first claim: the changed pod fits. */
 function outcomeFact({ verified, poolsAfter, format, notes }: Fix): Fact {

@@ -11,9 +11,10 @@ export interface FixForm {
 
 const LANGUAGES = { hcl: "text", yaml: "yaml", bash: "shell" } as const;
 
-function yamlCaption({ format, target }: Fix): string {
-  if (format === "helm-values") return `Merge into the values of ${target.name}`;
-  return format === "kustomize" ? "Add to kustomization.yaml" : `Merge into ${target.kind} ${target.name}`;
+function placeOf({ format, target }: Fix): string {
+  if (format === "helm-values") return `the Helm values of ${target.name}`;
+  if (format === "aks-extension") return `the settings of extension ${target.name}`;
+  return format === "kustomize" ? "the kustomization" : `${target.kind} ${target.name}`;
 }
 
 /** The forms that a fix has. The first is the one to offer. */
@@ -25,8 +26,8 @@ export function formsOf(fix: Fix): FixForm[] {
   const isAdvice = fix.format === "none";
   const forms: FixForm[] = [
     ...(isAdvice ? [send, run] : [run]),
-    { label: "YAML", caption: yamlCaption(fix), language: "yaml", text: yaml },
-    { label: "Diff", caption: "The change, for Git", language: "diff", text: diff },
+    { label: "YAML", caption: `For ${placeOf(fix)}`, language: "yaml", text: yaml },
+    { label: "Diff", caption: `The change to ${placeOf(fix)}`, language: "diff", text: diff },
     ...alternatives.map(({ label, language, text }) => ({
       label,
       caption: `The same edit: ${label}`,
@@ -42,6 +43,15 @@ export function formsOf(fix: Fix): FixForm[] {
 /** File names and line numbers say nothing on screen. */
 export function withoutDiffHeader(diff: string): string {
   return diff.replace(/^--- .*\n\+\+\+ .*\n@@.*\n/, "").replace(/^@@.*$/gm, " …");
+}
+
+/** A command's steps, one a line, without the JSON and YAML that they carry. */
+export function outline(command: string): string {
+  return command
+    .replace(/(?:'[^']*'|\\')+/g, (quoted) => (/[{\n]/.test(quoted) ? "…" : quoted))
+    .replace(/^printf \S+ … \| /gm, "")
+    .replace(/ &&$/gm, "")
+    .trim();
 }
 
 /** In a word or two, what to know before using a fix unread. */

@@ -24,7 +24,7 @@ describe("both sides of a reason", () => {
       "A pod with `app=db` on the same node",
       "None: they run elsewhere",
     ],
-    ["volumes", "pv-node-affinity", "volume", "`z1`, for claim `in-z1`", "`z2`, or no such label"],
+    ["volumes", "pv-node-affinity", "volume", "Zone `z1`, for its claim", "`z2`, or no such label"],
   ])("%s: %s", (scenario, pod, label, asks, has) => {
     expect(reasonIn(scenario, pod, label).sides).toEqual({ asks, has });
   });

@@ -23,6 +23,8 @@ export interface ReasonView {
   nodes: number;
   /** Its name, when that is one. */
   node?: string;
+  /** It passes with time, and its nodes are closed for a lasting reason anyway. */
+  isMinor?: boolean;
   sentence: string;
   meaning: Meaning;
   sides?: Sides;
@@ -71,8 +73,16 @@ function reasonView(judgement: Judgement, finding: Finding): ReasonView {
   };
 }
 
-/** What `ReasonList` shows. The reason that holds for the most nodes comes first. */
+/** What `ReasonList` shows. First comes what alone keeps the pod off some node for now, then what waiting will not cure. */
 export function reasonViews(judgement: Judgement, findings: readonly Finding[]): Capped<ReasonView> {
-  const ordered = distinct(findings).sort((a, b) => b.nodes.length - a.nodes.length);
-  return capped(ordered, MOST_REASONS, (finding) => reasonView(judgement, finding));
+  const isLasting = ({ reason }: Finding): number => Number(obstacleOf(reason) === "never");
+  const lastingNodes = new Set(findings.filter(isLasting).flatMap(({ nodes }) => nodes));
+  const hasHope = ({ nodes }: Finding): number => Number(nodes.some((node) => !lastingNodes.has(node)));
+  const ordered = distinct(findings).sort(
+    (a, b) => hasHope(b) - hasHope(a) || isLasting(b) - isLasting(a) || b.nodes.length - a.nodes.length,
+  );
+  return capped(ordered, MOST_REASONS, (finding) => ({
+    ...reasonView(judgement, finding),
+    isMinor: !isLasting(finding) && !hasHope(finding) && !isUnknown(finding.reason),
+  }));
 }

@@ -6,7 +6,16 @@ import { formatRequirement, formatSelector, labelValue } from "@/lib/k8s/selecto
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Pod, PodAffinityTerm, Toleration } from "@/lib/k8s/types/pod";
 import type { NodeState } from "@/lib/model/node-state";
-import { amount, amountOfResource, code, codes, count, domainNoun, portName } from "@/lib/report/words/phrases";
+import {
+  amount,
+  amountOfResource,
+  capitalise,
+  code,
+  codes,
+  count,
+  domainNoun,
+  portName,
+} from "@/lib/report/words/phrases";
 
 /** What the pod asks, beside what the nodes have. */
 export interface Sides {
@@ -47,10 +56,11 @@ function selection({ requirement, found, absent }: ReasonOf<"requirement-unmet">
 }
 
 function shortage({ resource, asked, free, tooSmall }: ReasonOf<"insufficient">, nodes: NodeState[]): Sides {
+  const most = (value: number): string => `${nodes.length > 1 ? "At most " : ""}${amount(resource, value)}`;
   const asks = amountOfResource(resource, asked);
-  if (!tooSmall) return { asks, has: free > 0 ? `At most ${amount(resource, free)} free` : "None free" };
+  if (!tooSmall) return { asks, has: free > 0 ? `${most(free)} free` : "None free" };
   const largest = maxBy(nodes, (node) => node.allocatable(resource))?.allocatable(resource);
-  return { asks, has: largest ? `At most ${amount(resource, largest)}, even when empty` : "None advertised" };
+  return { asks, has: largest ? `${most(largest)}, even when empty` : "None advertised" };
 }
 
 function skew({ constraint, counts, domains, minimum, selfMatches, tooFewDomains }: ReasonOf<"spread-skew">): Sides {
@@ -91,7 +101,7 @@ function reach({ reason, nodes }: Finding): Sides | undefined {
   const values = unique(nodes.map(({ labels }) => labelValue(labels, tie.key)));
   const found = values.filter((value) => value !== undefined).sort();
   return {
-    asks: `${codes(tie.values, "or")}, for claim ${code(tie.claim)}`,
+    asks: `${capitalise(domainNoun(tie.key))} ${codes(tie.values, "or")}, for its claim`,
     has: labelsFound(tie.key, found, values.includes(undefined)),
   };
 }

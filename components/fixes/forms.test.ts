@@ -1,0 +1,48 @@
+import { expect, it } from "vitest";
+import { yamlDiff } from "@/lib/edits/diff";
+import { shellLine, shellSteps } from "@/lib/edits/shell";
+import { unverifiedFix } from "@/lib/fixes/fix";
+import { catchOf, formsOf, outline, waysOf, withoutDiffHeader } from "./forms";
+
+const fix = (fields) => ({
+  ...unverifiedFix({ title: "Fix", target: { kind: "Deployment", name: "web" } }),
+  format: "patch",
+  verified: true,
+  lasts: true,
+  ...fields,
+});
+
+it("offers the command first, but the request where the command only looks", () => {
+  const both = { command: "kubectl get pv", request: "Could you…" };
+  expect(formsOf(fix(both)).map(({ label }) => label)).toEqual(["Command", "Request"]);
+  expect(formsOf(fix({ ...both, format: "none" })).map(({ label }) => label)).toEqual(["Request", "Command"]);
+});
+
+it("outlines every step of a command without what it carries", () => {
+  const command = shellSteps([
+    `${shellLine("printf", "%s", "note: it's\nhere: true\n")} | helm upgrade web -f -`,
+    shellLine("kubectl", "patch", "job", "web", "-p", '{"a":1}'),
+    shellLine("kubectl", "delete", "pod", "-l", "app in (web)"),
+  ]);
+  expect(outline(command).split("\n")).toEqual([
+    "helm upgrade web -f -",
+    "kubectl patch job web -p …",
+    "kubectl delete pod -l 'app in (web)'",
+  ]);
+});
+
+it("shows a diff without its header", () => {
+  expect(withoutDiffHeader(yamlDiff({ cpu: 1 }, { cpu: 2 })).trimEnd()).toBe("-cpu: 1\n+cpu: 2");
+});
+
+it("names the catch of a fix, the gravest first", () => {
+  expect(catchOf(fix({}))).toBeUndefined();
+  expect(catchOf(fix({ weakens: ["Spread"] }))).toBe("Has a cost");
+  expect(catchOf(fix({ weakens: ["Spread"], verified: false }))).toBe("Not verified");
+});
+
+it("folds a stopgap under its lasting fix, and keeps workarounds apart", () => {
+  const [helm, direct, other] = [fix({ format: "helm-values" }), fix({ lasts: false }), fix({ pool: "spare" })];
+  expect(waysOf([helm, direct, other])).toEqual([{ fix: helm, stopgap: direct }, { fix: other }]);
+  expect(waysOf([fix({ format: "none" }), helm, direct])).toHaveLength(3);
+});
