@@ -1,0 +1,23 @@
+# What podfit lists and watches, by API group.
+"":
+  [
+    events,
+    limitranges,
+    namespaces,
+    nodes,
+    persistentvolumeclaims,
+    persistentvolumes,
+    pods,
+    replicationcontrollers,
+    resourcequotas,
+  ]
+apps: [daemonsets, deployments, replicasets, statefulsets]
+batch: [cronjobs, jobs]
+cluster.x-k8s.io: [machinedeployments, machinepools, machinesets]
+karpenter.sh: [nodepools, provisioners]
+machine.openshift.io: [machines, machinesets]
+node.k8s.io: [runtimeclasses]
+policy: [poddisruptionbudgets]
+resource.k8s.io: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices]
+scheduling.k8s.io: [priorityclasses]
+storage.k8s.io: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
