@@ -1,7 +1,8 @@
+import { expect } from "@playwright/test";
 import { container, namespace, object } from "@/lib/sources/demo/builders";
 import { explanation, matrixCell, matrixRow, settled } from "./support/dashboard";
 import { clipboardText, expectAccessible } from "./support/page-checks";
-import { expect, test } from "./support/test";
+import { test } from "./support/test";
 
 const OPERATOR = "awx-operator-controller-manager";
 

@@ -1,7 +1,7 @@
-import type { Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { explanation, matrixCell, matrixRow, settled } from "./support/dashboard";
 import { clipboardText, expectAccessible } from "./support/page-checks";
-import { expect, test } from "./support/test";
+import { test } from "./support/test";
 
 async function open(page: Page, address = "/") {
   await page.goto(address);

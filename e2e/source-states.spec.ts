@@ -1,11 +1,11 @@
 import fs from "node:fs";
-import type { Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { namespace } from "@/lib/sources/demo/builders";
 import { nodesOf, poolObjects } from "@/lib/sources/demo/pools";
 import { deployment } from "@/lib/sources/demo/workloads";
 import { dumpFile, matrixCell, matrixRow, settled } from "./support/dashboard";
 import { expectAccessible } from "./support/page-checks";
-import { expect, test } from "./support/test";
+import { test } from "./support/test";
 
 const now = new Date();
 const NODES = poolObjects(now).filter(({ kind }) => kind === "Node");
@@ -134,7 +134,7 @@ test.describe("on a real cluster", () => {
     await lab.kubectl("config", "set-context", "broken", "--cluster=missing", `--kubeconfig=${kubeconfig}`);
     await page.goto((await serve(["--kubeconfig", kubeconfig])).url);
 
-    await expect(await matrixCell(page, "giant", "general")).toHaveText("Unknown");
+    await expect(await matrixCell(page, "giant", "general")).toHaveText("unknown");
     await page.getByRole("button", { name: "The role to ask for" }).click();
     await expect(page.getByRole("dialog")).toContainText("kind: ClusterRole");
     await settled(page);
