@@ -97,7 +97,7 @@ export function parseManifests(file: ManifestFile): Manifest[] {
   } as const;
   const documents = parseAllDocuments(file.text, { ...options, stringKeys: true, logLevel: "error" });
 
-  function valueOf(document: Document.Parsed): unknown {
+  function contentOf(document: Document.Parsed): unknown {
     const [error] = document.errors;
     const template = error && UNRENDERED.exec(file.text);
     if (template) {
@@ -113,7 +113,7 @@ export function parseManifests(file: ManifestFile): Manifest[] {
   }
 
   return [...documents]
-    .flatMap((document) => objectsIn(document, valueOf(document)))
+    .flatMap((document) => objectsIn(document, contentOf(document)))
     .map(({ raw, node }, index): Manifest => {
       if (!isTree(raw) || typeof raw.kind !== "string" || typeof raw.apiVersion !== "string") {
         throw new BadManifest(at(node.range[0]), "this is not a Kubernetes object: it needs apiVersion and kind.");

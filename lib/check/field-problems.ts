@@ -28,13 +28,16 @@ function homesIn(rule: Rule, at: Path, homes: Homes): Homes {
 /** Other fields of open objects, such as a container's `name`, have these names too. */
 const TOO_COMMON = /^(name|key|value|values|spec|metadata|labels|template|protocol|namespaces|claims|weight|ports)$/;
 
+/** Short names lie close to real fields, as `hostIP` does to `hostIPC`. The longest are often cut in half. */
+function slipsAllowedIn({ length }: string): number {
+  return length > 30 ? length / 2 : length > 8 ? 2 : length > 6 ? 1 : 0;
+}
+
 function closest(written: string, names: Iterable<string>): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
   const gap = (name: string): number => distance(plain(written), plain(name));
   const best = maxBy(names, (name) => -gap(name));
-  return best !== undefined && gap(best) <= (best.length > 30 ? 12 : best.length > 7 ? 2 : best.length > 4 ? 1 : 0)
-    ? best
-    : undefined;
+  return best !== undefined && gap(best) <= slipsAllowedIn(best) ? best : undefined;
 }
 
 function strayField(rule: Extract<Rule, { type: "object" }>, path: Path, homes: Homes): FieldProblem[] {

@@ -103,7 +103,7 @@ test.each([
     "Did you mean `requiredDuringSchedulingIgnoredDuringExecution`?",
   ],
   ["  nodeSelector: {gpu: yes}", "YAML reads it as `true`"],
-  ["  tolerations: [{key: a, operator: Equals}]", "must be one of `Equal`, `Exists`"],
+  ["  affinity: {podAffinity: {labelSelector: {}}}", "it belongs under `spec.affinity.podAffinity.required"],
 ])("%s is pointed out with its line", (line, message) => {
   const { report, exitCode } = check(`${POD}${line}\n`);
   expect([exitCode, report.workloads[0].problems]).toMatchObject([
@@ -160,6 +160,10 @@ test.each([
   [`${POD}   image: x\n`, "app.yaml, line 7, column 1: this is not valid YAML"],
   [`${POD}      resources: {requests: {memory: 1GB}}\n`, "app.yaml, line 7"],
   [`${POD}  {{- toYaml .Values.tolerations | nindent 2 }}\n`, "line 7, column 3: this is a Helm template"],
+  [
+    `${POD}  tolerations: [{key: a, operator: Equals}]\n`,
+    "line 7, column 26: Pod p: spec.tolerations[0].operator is not",
+  ],
   ["replicaCount: 3\n", "line 1, column 1: this is not a Kubernetes object"],
   ["apiVersion: extensions/v1beta1\nkind: Deployment\n", "Write apiVersion: apps/v1"],
   ["# nothing\n---\n", "There is no Kubernetes object in app.yaml"],
