@@ -65,6 +65,20 @@ describe("taints", () => {
     expect(fixesIn(objects, { pool: "ml" })[0]).toMatchObject({ verified: true, poolsAfter: ["ml"] });
   });
 
+  test("a reserved pool is not taken for being alone in a zone, or for sharing a taint's key", () => {
+    const inZone = fixesIn([
+      ...GENERAL,
+      node("ledger-c", { taint: "dedicated=ledger" }),
+      ...web({ nodeSelector: { [ZONE]: "eu-1c" } }),
+    ]);
+    const own = web({ tolerations: [toleration("dedicated", "ml")] }, ONE_CPU);
+    const ownIsFull = fixesIn([ML, tenant("ml-a", "3500m"), node("ledger-a", { taint: "dedicated=ledger" }), ...own]);
+    for (const fixes of [inZone, ownIsFull]) {
+      expect(fixes).not.toEqual([]);
+      expect(fixes.flatMap(({ poolsAfter }) => poolsAfter)).not.toContain("ledger");
+    }
+  });
+
   test("a symptom is never tolerated", () => {
     const fixes = fixesIn([node("general-a", { taint: "node.kubernetes.io/disk-pressure" }), ...web()]);
     expect(fixes).toMatchObject([{ title: "Repair or replace general-a", verified: false, actor: "platform-team" }]);
@@ -103,6 +117,11 @@ describe("room", () => {
     const [fix] = fixesIn([...GENERAL, ...web({ containers })]);
     expect(specOf(fix)).toEqual({ containers: [{ name: "main", resources: { requests: { cpu: "3900m" } } }] });
     expect(fix?.weakens).toHaveLength(1);
+  });
+
+  test("an init container that makes the request is trimmed before nodes are added", () => {
+    const initContainers = [{ name: "setup", resources: { requests: { cpu: "2" } } }];
+    expect(fixesIn([...FULL, ...web({ initContainers })])[0]?.title).toBe("Request 500m of cpu for setup");
   });
 
   test("a GPU is never dropped", () => {

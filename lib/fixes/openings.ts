@@ -6,12 +6,14 @@ import { sameValue } from "@/lib/edits/tree";
 import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { PodSpec } from "@/lib/k8s/types/pod";
+import { replicasOf, rolloutBudget } from "@/lib/k8s/workloads";
 import type { Cluster } from "@/lib/model/cluster";
 import { taintKind } from "@/lib/model/taint-kinds";
 import { confinedTo, requiring, selectsReserved } from "./confine";
 import { COST } from "./costs";
 import type { Editable } from "./editable";
 import { listed } from "./phrases";
+import { leaveFirst } from "./remedies/strategy";
 import type { Edit } from "./remedy";
 import { withSpec } from "./spec-edits";
 
@@ -130,9 +132,17 @@ function unpartition({ before, subject }: Editable): Edit[] {
   return [{ id: "partition", title: `Lower the update's partition to ${ordinal}`, cost: COST.correct, after, weakens }];
 }
 
-function applied(editable: Editable, steps: Step[]): Edit[] {
-  const { before } = editable;
-  const edits = unpartition(editable);
+/** The new pod has a node, but its disk is still attached to that of an old pod, which waits for the new one. */
+function releaseDisk({ editable, causes }: Clues): Edit[] {
+  const { before, workload } = editable;
+  const isHeld = causes.some((cause) => cause.code === "not-starting" && cause.message?.includes("Multi-Attach"));
+  if (!isHeld || workload?.kind !== "Deployment" || replicasOf(workload) !== 1) return [];
+  return rolloutBudget(workload, 1).maxUnavailable > 0 ? [] : [leaveFirst(before, 1, true)];
+}
+
+function applied(clues: Clues, steps: Step[]): Edit[] {
+  const { before } = clues.editable;
+  const edits = [...unpartition(clues.editable), ...releaseDisk(clues)];
   for (const { apply, ...step } of steps) {
     const current = edits.at(-1)?.after ?? before;
     const after = withSpec(current, apply(current.template.spec));
@@ -157,5 +167,5 @@ export function openings(clues: Clues): Edit[][] {
   ];
   // A near miss is a guess, so each is also tried alone, and left out.
   const choices = [misses, ...(misses.length > 1 ? misses.map((miss) => [miss]) : []), []];
-  return choices.map((some) => applied(editable, [...necessary, ...withSelection(some)]));
+  return choices.map((some) => applied(clues, [...necessary, ...withSelection(some)]));
 }

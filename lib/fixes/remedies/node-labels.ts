@@ -85,11 +85,22 @@ function substitute(reason: ReasonOf<"requirement-unmet">, { pool, placement }: 
   ];
 }
 
-function relax({ requirement }: ReasonOf<"requirement-unmet">, { placement }: Obstacle): Edit {
+function relax({ requirement }: ReasonOf<"requirement-unmet">, { placement, editable }: Obstacle): Edit {
   const { key, operator, values, source } = requirement;
   const without = rewritten(placement.template.spec, requirement);
   const preference = { [source === "matchFields" ? source : "matchExpressions"]: [{ key, operator, values }] };
   const old = formatRequirement(requirement);
+  if (editable.target.kind === "DaemonSet") {
+    // A DaemonSet has no preferences: it would run on every node that is left.
+    const weakens = `It also runs on every node without ${old}.`;
+    return {
+      id: `drop ${key}`,
+      title: `Stop requiring ${old}`,
+      cost: COST.otherTeam + 1,
+      after: withSpec(placement, without),
+      weakens,
+    };
+  }
   return {
     id: `prefer ${key}`,
     title: `Prefer ${old} instead of requiring it`,

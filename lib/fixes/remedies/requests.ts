@@ -1,7 +1,7 @@
 import type { ReasonOf } from "@/lib/engine/reasons";
 import { sumBy } from "@/lib/k8s/collections";
 import { amountOf, formatAmount } from "@/lib/k8s/quantity";
-import { podRequests } from "@/lib/k8s/requests";
+import { isSidecar, podRequests } from "@/lib/k8s/requests";
 import { COST } from "../costs";
 import { listed } from "../phrases";
 import type { Obstacle, Remedy } from "../remedy";
@@ -31,9 +31,9 @@ function sizeThatFits({ resource, asked, free }: ReasonOf<"insufficient">, obsta
   return size < asked ? size : free;
 }
 
-function costOfCut(tooSmall: boolean, kept: number, chosen: boolean): number | undefined {
+function costOfCut(tooSmall: boolean, kept: number, matters: boolean): number | undefined {
   // Among pools, the one that takes the least away comes first.
-  if (!chosen || (tooSmall && kept >= SLIGHT_CUT)) return COST.trimRequest + 1 - kept;
+  if (!matters || (tooSmall && kept >= SLIGHT_CUT)) return COST.trimRequest + 1 - kept;
   if (tooSmall) return COST.shrinkToNode + 1 - kept;
   return kept >= DEEPEST_CUT ? COST.shrinkToRoom + 1 - kept : undefined;
 }
@@ -49,7 +49,12 @@ export const lowerRequest: Remedy = (reason, obstacle) => {
   if (!cut) return [];
   const original = Math.max(asked, podRequests(editable.subject.pod, cluster.version).get(resource) ?? 0);
   const podLevel = amountIn(pod.spec, "requests", resource) > size;
-  const cost = costOfCut(reason.tooSmall, size / original, podLevel || wasChosen(editable, cut, "requests", resource));
+  // An init container's request is held for the pod's whole life, though it runs only for a moment.
+  const onlyInit = cut.containers.every((name) =>
+    spec.initContainers?.some((each) => each.name === name && !isSidecar(each)),
+  );
+  const matters = podLevel || (!onlyInit && wasChosen(editable, cut, "requests", resource));
+  const cost = costOfCut(reason.tooSmall, size / original, matters);
   if (cost === undefined) return [];
 
   const total = podLevel ? formatAmount(resource, size) : cut.quantity;

@@ -1,3 +1,4 @@
+import type { Placement } from "@/lib/edits/writing";
 import type { Reason } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -20,6 +21,18 @@ function isHeldByOldPods(reason: Reason, { oldPods, nodes }: Obstacle): boolean 
   return wantsRoom && oldPods.some((pod) => nodes.some((node) => node.pods.has(pod)));
 }
 
+export function leaveFirst(placement: Placement, maxUnavailable: number, all: boolean): Edit {
+  return {
+    id: "strategy",
+    title: `Let old pods leave first (maxSurge 0, maxUnavailable ${maxUnavailable})`,
+    cost: COST.strategy,
+    after: { ...placement, strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: 0, maxUnavailable } } },
+    weakens: all
+      ? "Every replica is down for a moment in each rollout."
+      : `Each rollout runs up to ${counted(maxUnavailable, "replica")} short.`,
+  };
+}
+
 /** Strategies under which old pods leave before new ones arrive, the gentlest first. */
 export function oldPodsFirst({ editable, placement, oldPods }: Standstill): Edit[] {
   const { workload, pods } = editable;
@@ -32,15 +45,8 @@ export function oldPodsFirst({ editable, placement, oldPods }: Standstill): Edit
   const sizes = workload.kind === "DaemonSet" ? (budget.maxSurge > 0 ? [1] : []) : unique([least, replicas]);
   return sizes.map((maxUnavailable) => {
     const all = maxUnavailable === replicas && workload.kind === "Deployment";
-    return {
-      id: "strategy",
-      title: `Let old pods leave first (maxSurge 0, maxUnavailable ${maxUnavailable})`,
-      cost: all && maxUnavailable > least ? COST.downtime : COST.strategy,
-      after: { ...placement, strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: 0, maxUnavailable } } },
-      weakens: all
-        ? "Every replica is down for a moment in each rollout."
-        : `Each rollout runs up to ${counted(maxUnavailable, "replica")} short.`,
-    };
+    const edit = leaveFirst(placement, maxUnavailable, all);
+    return all && maxUnavailable > least ? { ...edit, cost: COST.downtime } : edit;
   });
 }
 

@@ -1,8 +1,9 @@
-import { isExtendedResource } from "@/lib/causes/node-facts";
+import { nodeRequirements } from "@/lib/causes/near-misses/labels";
+import { isExtendedResource, nodesMeeting } from "@/lib/causes/node-facts";
 import { podRequests } from "@/lib/k8s/requests";
-import { selectsNode } from "@/lib/k8s/selectors";
-import { formatTaint } from "@/lib/k8s/tolerations";
+import { forbidsScheduling, formatTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
+import type { NodeState } from "@/lib/model/node-state";
 import { type TaintKind, taintKind } from "@/lib/model/taint-kinds";
 import { confinedTo, selectorCaveat, selectsReserved } from "../confine";
 import { COST } from "../costs";
@@ -29,29 +30,47 @@ export function reservation(pool: string, taints: readonly Taint[]): { reluctanc
   };
 }
 
-/** The pod asks for a device of these nodes, or has a toleration of another of their taints. */
+/** Labels that say where or what a machine is. A reserved pool may be alone in a zone by chance. */
+const INCIDENTAL = /(zone|region|\/os|\/arch)$/;
+
+/** The pod asks for a label that only reserved nodes have. */
+function selectsOnPurpose({ cluster, editable, placement, node, onlyCorrected }: Obstacle, taints: Taint[]): boolean {
+  // A selector that an edit has sent here shows no wish of the author's, unless the edit only corrected a slip.
+  const { spec } = (onlyCorrected ? placement : editable.before).template;
+  const isHardware = taints.every((taint) => taintKind(taint) === "hardware");
+  const isReserved = (other: NodeState): boolean => other.taints.some(isDeliberate);
+  return nodeRequirements(spec).some((requirement) => {
+    if (!["In", "Exists"].includes(requirement.operator) || (INCIDENTAL.test(requirement.key) && !isHardware))
+      return false;
+    const meeting = nodesMeeting(cluster, requirement);
+    return meeting.length < cluster.nodes.length && meeting.includes(node) && meeting.every(isReserved);
+  });
+}
+
+function isDeliberate(taint: Taint): boolean {
+  return forbidsScheduling(taint) && taintKind(taint) !== "symptom";
+}
+
+/** The pod asks for a device of these nodes, or tolerates another of their taints by name. */
 function showsInterest({ cluster, pod, node, editable }: Obstacle): boolean {
   const asked = [...podRequests(pod, cluster.version)].filter(([, amount]) => amount > 0);
-  const own = editable.before.template.spec.tolerations ?? [];
+  const named = editable.before.template.spec.tolerations?.filter(({ key }) => key);
   return (
     asked.some(([resource]) => isExtendedResource(resource) && node.allocatable(resource) > 0) ||
-    node.taints.some((taint) => taintKind(taint) !== "symptom" && own.some(({ key }) => key === taint.key))
+    node.taints.some((taint) => isDeliberate(taint) && tolerates(named, taint))
   );
 }
 
 /** Tolerates a pool's taints and selects the pool, since a toleration alone only permits it. */
 export const tolerateTaints: Remedy = (reason, obstacle) => {
   if (reason.code !== "untolerated-taint") return [];
-  const { cluster, editable, placement, pool, node, reasons } = obstacle;
+  const { cluster, editable, placement, pool, reasons } = obstacle;
   const taints = reasons.flatMap((other) => (other.code === "untolerated-taint" ? other.taint : []));
   if (taints.some((taint) => taintKind(taint) === "symptom")) return [];
 
   const { spec } = placement.template;
-  const written = editable.before.template.spec;
   const selected = selectsReserved(cluster, spec, taints);
-  // A selector that an edit has sent here shows no wish of the author's, unless the edit only corrected a slip.
-  const chosen = selected && (selectsNode(written, node) || obstacle.onlyCorrected);
-  const meant = chosen || showsInterest(obstacle);
+  const meant = obstacle.intended && (selectsOnPurpose(obstacle, taints) || showsInterest(obstacle));
   const { reluctance, warning } = reservation(pool.name, taints);
   const tolerant = tolerating(spec, taints);
   const keepsSelectors = selected || editable.target.kind === "DaemonSet";
@@ -61,7 +80,7 @@ export const tolerateTaints: Remedy = (reason, obstacle) => {
     {
       id: `tolerate ${pool.name}`,
       title: after === tolerant ? `Tolerate ${named}` : `Run on pool ${pool.name} (tolerating ${named})`,
-      cost: meant ? COST.complete + reluctance / 100 : COST.reservedPool + (obstacle.intended ? 0 : reluctance),
+      cost: meant ? COST.complete : COST.reservedPool + (obstacle.intended ? 0 : reluctance),
       after: withSpec(placement, after),
       pool: keepsSelectors ? undefined : pool.name,
       weakens: meant ? undefined : warning,
