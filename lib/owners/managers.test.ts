@@ -88,7 +88,7 @@ test.each([
   ["EKSAddon", { managedFields: [{ manager: "eks" }] }, [], "command", "tolerations"],
   [
     "AKSExtension",
-    released("flux", { "app.kubernetes.io/name": "microsoft.flux" }),
+    released("flux", { ...CHART, "app.kubernetes.io/name": "microsoft.flux" }),
     [],
     "aks-extension",
     "common.tolerations",

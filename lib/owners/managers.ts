@@ -5,7 +5,7 @@ import type { Cluster } from "@/lib/model/cluster";
 import { controllerRef } from "@/lib/model/ownership";
 import { type Owner, resolve } from "./lineage";
 
-export type ManagerType =
+type ManagerType =
   | "helm"
   | "flux-helm"
   | "flux-kustomization"

@@ -1,6 +1,7 @@
 import { kindKey } from "@/lib/k8s/kinds";
 import { placementField } from "./placement-fields";
-import { type Fields, isFields, mapFields, placementOnly, placementWithOutline, reduceText } from "./placement-values";
+import { mapFields, placementOnly, placementWithOutline, reduceText } from "./placement-values";
+import { isRecord, type RawObject } from "./readers";
 
 type Keep = (value: unknown) => unknown;
 
@@ -24,9 +25,9 @@ export interface DefinitionSpec {
 
 const scalar: Keep = (value) => (typeof value === "object" ? undefined : value);
 const only =
-  (shape: Record<string, Keep>): ((value: unknown) => Fields | undefined) =>
+  (shape: Record<string, Keep>): ((value: unknown) => RawObject | undefined) =>
   (value) =>
-    isFields(value) ? mapFields(shape, (_, key) => shape[key]?.(value[key])) : undefined;
+    isRecord(value) ? mapFields(shape, (_, key) => shape[key]?.(value[key])) : undefined;
 const each =
   (keep: Keep): Keep =>
   (value) =>
@@ -38,7 +39,7 @@ const reference = only({ apiVersion: scalar, kind: scalar, name: scalar });
 const valuesText: Keep = (value) => (typeof value === "string" ? reduceText(value, placementOnly) : undefined);
 
 const helmParameter: Keep = (value) => {
-  const path = isFields(value) ? String(value.name).split(/[.[]/) : [];
+  const path = isRecord(value) ? String(value.name).split(/[.[]/) : [];
   const places = path.some((key) => /^(tolerations|nodeSelector|.*ffinity)$/.test(placementField(key)?.field ?? ""));
   return places ? only({ name: scalar })(value) : {};
 };
@@ -53,7 +54,7 @@ const argoSource = (values: Keep): Keep =>
   });
 
 /** Deployment tools hold other programs' settings, passwords among them, so each has its own allow-list. */
-const MANAGERS: Record<string, (spec: unknown) => Fields | undefined> = {
+const MANAGERS: Record<string, (spec: unknown) => RawObject | undefined> = {
   "HelmRelease.helm.toolkit.fluxcd.io": only({
     chart: only({ spec: only({ chart: scalar }) }),
     values: placementOnly,
@@ -78,7 +79,7 @@ const MANAGERS: Record<string, (spec: unknown) => Fields | undefined> = {
 };
 
 /** What bears on placement in a custom resource of any kind. */
-export function slimCustomResource(raw: Fields): { spec?: Fields; status?: Fields } {
+export function slimCustomResource(raw: RawObject): { spec?: RawObject; status?: RawObject } {
   const kind = kindKey({ apiVersion: String(raw.apiVersion), kind: String(raw.kind) });
   if (kind === "Application.argoproj.io") {
     const status = only({ sourceType: scalar, sourceTypes: each(scalar) })(raw.status);
@@ -90,12 +91,12 @@ export function slimCustomResource(raw: Fields): { spec?: Fields; status?: Field
 }
 
 function slimSchema(raw: unknown): unknown {
-  if (!isFields(raw)) return scalar(raw);
-  const properties = isFields(raw.properties) ? raw.properties : {};
-  const mustBeGiven = (name: string): boolean => !(isFields(properties[name]) && "default" in properties[name]);
+  if (!isRecord(raw)) return scalar(raw);
+  const properties = isRecord(raw.properties) ? raw.properties : {};
+  const mustBeGiven = (name: string): boolean => !(isRecord(properties[name]) && "default" in properties[name]);
   return only({
     type: scalar,
-    properties: (value) => (isFields(value) ? mapFields(value, slimSchema) : undefined),
+    properties: (value) => (isRecord(value) ? mapFields(value, slimSchema) : undefined),
     items: slimSchema,
     additionalProperties: slimSchema,
     required: (value) => (Array.isArray(value) ? value.map(String).filter(mustBeGiven) : undefined),
@@ -110,7 +111,7 @@ const rootSchema = only({
 });
 
 /** A CustomResourceDefinition's names and the schema of its `spec`, without descriptions or defaults. */
-export function slimDefinition(raw: Fields): { spec?: Fields } {
+export function slimDefinition(raw: RawObject): { spec?: RawObject } {
   const version = only({
     name: scalar,
     served: scalar,

@@ -1,7 +1,8 @@
 import { load } from "js-yaml";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import { type FieldSource, fieldSources, namedTemplates } from "./chart-template";
-import { type Fields, isFields, placementOnly } from "./placement-values";
+import { placementOnly } from "./placement-values";
+import { isRecord, type RawObject } from "./readers";
 
 export const RELEASE_DIGEST = "HelmReleaseDigest.podfit.dev";
 
@@ -19,8 +20,8 @@ export interface ReleaseDigest extends KubeObject<"HelmReleaseDigest"> {
     chart?: string;
     version?: string;
     /** The placement fields among the chart's defaults, and among the user's values. */
-    defaults?: Fields;
-    values?: Fields;
+    defaults?: RawObject;
+    values?: RawObject;
     objects: RenderedObject[];
   };
 }
@@ -56,7 +57,7 @@ function renderedObjects({ manifest, chart }: Release): RenderedObject[] {
 
 /** Reduces the decoded content of a release Secret. */
 export function digestRelease(secret: { namespace?: string; name?: string }, decoded: unknown): ReleaseDigest {
-  const release: Release = isFields(decoded) ? decoded : {};
+  const release: Release = isRecord(decoded) ? decoded : {};
   return {
     apiVersion: "podfit.dev/v1",
     kind: "HelmReleaseDigest",

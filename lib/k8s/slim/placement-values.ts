@@ -1,7 +1,6 @@
 import { dump, load } from "js-yaml";
 import { type PlacementField, placementField } from "./placement-fields";
-
-export type Fields = Record<string, unknown>;
+import { isRecord, type RawObject } from "./readers";
 
 /** Stands for a text field that is set, but holds a template or something else that podfit cannot read. */
 export const UNREADABLE = "{{ unreadable }}";
@@ -23,22 +22,18 @@ const PRIVATE = /secret|passw|credential|token|^users?$|^data$|^parameters$/i;
 const IDENTITY =
   /^(name|id|role|component|type|tier|zone|rack)$|(group|pool|role|rack|profile|component)(name|id)?$|^nodeid$/i;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function isScalar(value: unknown): boolean {
   return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
 }
 
 /** The entries for which `keep` returns a value. */
-export function mapFields(fields: Fields, keep: (value: unknown, key: string) => unknown): Fields {
+export function mapFields(fields: RawObject, keep: (value: unknown, key: string) => unknown): RawObject {
   const entries = Object.entries(fields).map(([key, value]) => [key, keep(value, key)] as const);
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-function scalars(value: unknown, allowed = /./): Fields | undefined {
-  return isFields(value)
+function scalars(value: unknown, allowed = /./): RawObject | undefined {
+  return isRecord(value)
     ? mapFields(value, (item, key) => (isScalar(item) && allowed.test(key) ? item : undefined))
     : undefined;
 }
@@ -47,7 +42,7 @@ function scalars(value: unknown, allowed = /./): Fields | undefined {
 function rule(value: unknown, depth: number): unknown {
   if (depth > MAX_DEPTH) return undefined;
   if (Array.isArray(value)) return value.map((item) => rule(item, depth + 1) ?? null);
-  if (!isFields(value)) return value ?? undefined;
+  if (!isRecord(value)) return value ?? undefined;
   return mapFields(value, (item, key) => {
     if (key === "matchLabels") return scalars(item);
     return RULE_KEYS.has(key) ? rule(item, depth + 1) : undefined;
@@ -75,21 +70,21 @@ function placementValue(field: PlacementField, value: unknown, depth: number): u
   switch (field) {
     case "affinity":
     case "resources":
-      return isFields(value) ? reduce(value, true, depth) : undefined;
+      return isRecord(value) ? reduce(value, true, depth) : undefined;
     case "nodeSelector":
-      if (!isFields(value)) return undefined;
+      if (!isRecord(value)) return undefined;
       // Some operators take a label selector here.
-      return Object.values(value).every(isScalar) ? value : { ...(rule(value, depth) as Fields), ...scalars(value) };
+      return Object.values(value).every(isScalar) ? value : { ...(rule(value, depth) as RawObject), ...scalars(value) };
     case "tolerations":
     case "topologySpreadConstraints":
       return Array.isArray(value) ? rule(value, depth) : undefined;
     default:
-      return isFields(value) ? rule(value, depth) : undefined;
+      return isRecord(value) ? rule(value, depth) : undefined;
   }
 }
 
 /** An item of the list `workers` may also go by `workerName`. */
-function identityOf(item: Fields, list: string): Fields {
+function identityOf(item: RawObject, list: string): RawObject {
   const own = ["name", "id"].map((ending) => list.replace(/[_-]|s$/g, "").toLowerCase() + ending);
   const names = (key: string): boolean => IDENTITY.test(key) || own.includes(key.toLowerCase());
   const isName = (value: unknown): boolean => isScalar(value) && /^[\w.-]{1,63}$/.test(String(value));
@@ -97,12 +92,12 @@ function identityOf(item: Fields, list: string): Fields {
 }
 
 function reduceList(key: string, items: unknown[], outline: boolean, depth: number): unknown[] | undefined {
-  const kept = items.map((item) => (isFields(item) ? reduce(item, outline, depth) : undefined));
+  const kept = items.map((item) => (isRecord(item) ? reduce(item, outline, depth) : undefined));
   if (!kept.some((item) => item && (outline || Object.keys(item).length > 0))) return undefined;
-  return items.map((item, index) => (isFields(item) ? { ...identityOf(item, key), ...kept[index] } : null));
+  return items.map((item, index) => (isRecord(item) ? { ...identityOf(item, key), ...kept[index] } : null));
 }
 
-function reduce(fields: Fields, outline: boolean, depth: number): Fields {
+function reduce(fields: RawObject, outline: boolean, depth: number): RawObject {
   if (depth > MAX_DEPTH) return {};
   return mapFields(fields, (value, key) => {
     if (NEVER_KEPT.test(key)) return undefined;
@@ -111,21 +106,21 @@ function reduce(fields: Fields, outline: boolean, depth: number): Fields {
     if (field) return placementValue(field, value, depth + 1);
     const outlineBelow = outline && !PRIVATE.test(key);
     if (Array.isArray(value)) return reduceList(key, value, outlineBelow, depth + 1);
-    if (!isFields(value)) return undefined;
+    if (!isRecord(value)) return undefined;
     const kept = reduce(value, outlineBelow, depth + 1);
     return outline || Object.keys(kept).length > 0 ? kept : undefined;
   });
 }
 
 /** The placement fields at any depth, and nothing else but the way to them. */
-export function placementOnly(value: unknown): Fields | undefined {
-  return isFields(value) ? reduce(value, false, 0) : undefined;
+export function placementOnly(value: unknown): RawObject | undefined {
+  return isRecord(value) ? reduce(value, false, 0) : undefined;
 }
 
 /**
  * The placement fields, with an outline of the rest: which objects exist, and the names of list items. The outline
  * tells which component made a pod, and which parents a patch must not replace.
  */
-export function placementWithOutline(value: unknown): Fields | undefined {
-  return isFields(value) ? reduce(value, true, 0) : undefined;
+export function placementWithOutline(value: unknown): RawObject | undefined {
+  return isRecord(value) ? reduce(value, true, 0) : undefined;
 }

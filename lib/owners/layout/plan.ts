@@ -26,7 +26,7 @@ export interface Plan {
 }
 
 /** An owner's document, as far as podfit knows it. */
-export interface Known {
+interface Known {
   document: unknown;
   /** False where defaults that podfit cannot see apply, as with a chart. What the pod has then stands in for them. */
   complete: boolean;

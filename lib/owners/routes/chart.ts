@@ -62,12 +62,10 @@ export function chartOf(ownership: Ownership, declared?: unknown): Chart {
   // A chart that is named by a path may be in a folder of any name.
   const named = digest?.chart ?? (typeof declared === "string" && !declared.includes("/") ? declared : undefined);
   const parent = named ?? (labelled && parentAmong(ownership, charts, labelled, release));
-  const product = ["app.kubernetes.io/name", "app.kubernetes.io/part-of"].map((key) => object.metadata.labels?.[key]);
-  const name =
-    labelled ??
-    rendered?.subcharts.at(-1) ??
-    parent ??
-    product.find((each) => each && (each.startsWith("microsoft.") || each === release));
+  const product = object.metadata.labels?.["app.kubernetes.io/name"];
+  const name = labelled ?? rendered?.subcharts.at(-1) ?? parent ?? (product === release ? product : undefined);
+  // Azure's charts are private, so the catalogue knows them by the extension's type.
+  const extension = managers.some(({ type }) => type === "aks-extension") ? chartEntry(cluster, product) : undefined;
   const prefix = rendered?.subcharts ?? (name && parent && name !== parent ? [name] : []);
   const installed = parent ?? name;
   const version = [object, ...members].map(chartLabel).find((label) => label.name === installed)?.version;
@@ -76,7 +74,7 @@ export function chartOf(ownership: Ownership, declared?: unknown): Chart {
     release,
     installed: { name: installed, version: digest?.version ?? version, entry: installedEntry },
     name,
-    entry: chartEntry(cluster, name),
+    entry: extension ?? chartEntry(cluster, name),
     prefix,
     prefixGuessed: !rendered && prefix.some((subchart) => !installedEntry?.subcharts?.includes(subchart)),
     siblings: members.filter((member) => chartLabel(member).name === chartLabel(object).name),

@@ -12,7 +12,7 @@ import { movedTo } from "./values";
 import { valuesTextWriting } from "./values-text";
 
 /** The source of an Application that renders one object. */
-export interface ArgoSource {
+interface ArgoSource {
   at: Path;
   type: "Helm" | "Kustomize" | "Directory";
   chart?: unknown;
