@@ -4,6 +4,7 @@ import { type Input, inputsAt, type UploadedFile, uploadedInputs } from "./files
 import { noObjectsIn } from "./files/load";
 import { type FileOptions, FileSource } from "./files/source";
 import { joinSources } from "./joined-source";
+import { contextNames, type KubeconfigOptions } from "./live/kubeconfig";
 import { type LiveOptions, LiveSource } from "./live/source";
 import type { Source } from "./source";
 
@@ -51,4 +52,7 @@ export function uploadedSource(files: readonly UploadedFile[], options: FileOpti
   );
 }
 
-export { contextNames as listContexts } from "./live/kubeconfig";
+/** The contexts that a page may switch to. Their names are all that leaves the kubeconfig. */
+export function listContexts(options: KubeconfigOptions): string[] {
+  return contextNames(options);
+}

@@ -13,7 +13,7 @@ import * as storage from "./storage";
 import * as workload from "./workload";
 
 export const DEFINITION_KIND = "CustomResourceDefinition.apiextensions.k8s.io";
-export const OWN_GROUP = "podfit.dev";
+const OWN_GROUP = "podfit.dev";
 
 const BODIES: Readonly<Record<BuiltInKind, Optional<object>>> = {
   Namespace: namespace,
@@ -61,7 +61,7 @@ export function storedType(raw: RawObject): { apiVersion: string; kind: string }
   return { apiVersion: isBuiltIn ? current : written, kind };
 }
 
-export function isNodeGroupKind(key: KindKey): boolean {
+function isNodeGroupKind(key: KindKey): boolean {
   return NODE_GROUP_KINDS.some((type) => kindKey(type) === key);
 }
 

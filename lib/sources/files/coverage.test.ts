@@ -58,6 +58,11 @@ test.each([
   expect(coverageWarnings(cluster)[0]).toContain("The files may hold only some pods");
 });
 
+test("one file of a cluster-info folder covers its own namespace", async () => {
+  const files = { "dump/shop/pods.json": JSON.stringify(typedList("Pod", [web])) };
+  expect(await coverageOf("Pod", files)).toEqual({ cause: "partial", namespaces: ["shop"] });
+});
+
 describe("a must-gather folder", () => {
   const files = {
     "gather/timestamp": "2026-01-01 00:00:00",

@@ -37,8 +37,13 @@ function clusterInfoNamespace({ path }: Sighting): string | undefined {
   )?.[1];
 }
 
-function isClusterInfo(sightings: Sighting[]): boolean {
-  return CLUSTER_INFO_LISTS.every((kind) => sightings.some((seen) => seen.kind === kind && seen.form === "typed"));
+/** The lists that came from `cluster-info dump`, whether it was given whole or file by file. */
+function clusterInfoLists(sightings: Sighting[]): Set<Sighting> {
+  const typed = sightings.filter(({ form }) => form === "typed");
+  const isInOwnFolder = (seen: Sighting): boolean =>
+    seen.namespaces.size === 1 && seen.namespaces.has(clusterInfoNamespace(seen) ?? "");
+  const hasItsLists = CLUSTER_INFO_LISTS.every((kind) => typed.some((seen) => seen.kind === kind));
+  return new Set(hasItsLists || typed.some(isInOwnFolder) ? typed : []);
 }
 
 /** The namespaces of a dump that was taken namespace by namespace, or nothing if it took them all. */
@@ -58,12 +63,11 @@ function singlesAreDump(sameFile: Sighting[], ofKind: number): boolean {
   return ofKind > 1 || (sameFile.length > 1 && sameFile.every(({ form }) => form === "single"));
 }
 
-function coverageInOrigin(sightings: Sighting[]): [KindKey, Coverage][] {
+function coverageInOrigin(sightings: Sighting[], clusterInfo: Set<Sighting>): [KindKey, Coverage][] {
   const byFile = groupBy(sightings, ({ path }) => path);
   const singles = groupBy(sightings, ({ kind, form }) => (form === "single" ? kind : ""));
   const singleCounts = new Map([...singles].map(([kind, all]) => [kind, sumBy(all, ({ count }) => count)]));
   const gathered = new Set(sightings.filter(mustGatherNamespace));
-  const clusterInfo = new Set(isClusterInfo(sightings) ? sightings.filter(({ form }) => form === "typed") : []);
   const gatheredIn = limitedTo([...gathered], mustGatherNamespace);
   const dumpedIn = limitedTo([...clusterInfo], clusterInfoNamespace);
   const within = (namespaces: string[] | undefined): Coverage =>
@@ -82,8 +86,10 @@ function coverageInOrigin(sightings: Sighting[]): [KindKey, Coverage][] {
 /** How much of each kind the files hold, as far as their form and layout tell. */
 export function coverageOfFiles(sightings: Sighting[]): Map<KindKey, Coverage> {
   const coverage = new Map<KindKey, Coverage>();
+  const clusterInfo = clusterInfoLists(sightings);
   for (const ofOrigin of groupBy(sightings, ({ origin }) => origin).values()) {
-    for (const [kind, more] of coverageInOrigin(ofOrigin)) coverage.set(kind, widest(more, coverage.get(kind)));
+    for (const [kind, more] of coverageInOrigin(ofOrigin, clusterInfo))
+      coverage.set(kind, widest(more, coverage.get(kind)));
   }
   return coverage;
 }
