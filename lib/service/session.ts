@@ -59,8 +59,14 @@ export class Session {
     return { cluster: this.cluster, now, namespace: this.options.namespace, sourceName: name };
   }
 
-  warnings(): string[] {
-    return [...versionWarnings(this.cluster), ...coverageWarnings(this.cluster), ...this.source.status().warnings];
+  /** What bears on the Pending pods, and on any others that the answer is about. */
+  warnings(about: readonly Subject[] = []): string[] {
+    const pods = about.map(({ pod }) => pod);
+    return [
+      ...versionWarnings(this.cluster),
+      ...coverageWarnings(this.cluster, pods),
+      ...this.source.status().warnings,
+    ];
   }
 
   /** An owner names the next one up, so this asks again until nothing is new. */
