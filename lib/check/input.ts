@@ -1,6 +1,7 @@
 import { isTree, type Path } from "@/lib/edits/tree";
 import { apiGroup, BUILT_IN_KINDS, isBuiltInKind, isKind, kindKey } from "@/lib/k8s/kinds";
-import { DEFINITION_KIND, isNodeGroupKind, slim } from "@/lib/k8s/slim/slim";
+import { NODE_GROUP_KINDS } from "@/lib/k8s/slim/node-groups";
+import { DEFINITION_KIND, slim } from "@/lib/k8s/slim/slim";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
@@ -24,6 +25,8 @@ export interface Input {
   /** Of the objects that have no bearing on placement. */
   skippedKinds: string[];
 }
+
+const OTHER_SUPPORTING_KINDS = [DEFINITION_KIND, ...NODE_GROUP_KINDS.map(kindKey)];
 
 /** From a fault such as `Deployment web: spec.template.spec.containers[0].name is missing`. */
 function pathIn(fault: string): Path {
@@ -71,8 +74,7 @@ export function readInput(files: readonly ManifestFile[], namespace: string | un
     const key = object && kindKey(object);
     if (!object || !key) input.skippedKinds.push(String(manifest.raw.kind));
     else if (isRunnable(object)) input.runnables.push({ manifest, object });
-    else if (isBuiltInKind(key) || key === DEFINITION_KIND || isNodeGroupKind(key))
-      input.supporting.push({ manifest, object });
+    else if (isBuiltInKind(key) || OTHER_SUPPORTING_KINDS.includes(key)) input.supporting.push({ manifest, object });
     else input.custom.push({ manifest, object });
   }
   return input;

@@ -43,7 +43,7 @@ export class DomainTally {
     const domain = domainOf(this.topology, node);
     if (domain === NO_DOMAIN) return 0;
     const count = this.total === 0 ? 0 : (this.counts[domain] ?? 0);
-    return node.changes.length === 0 ? count : count + this.shiftOn(node);
+    return node.isTrial ? count + this.shiftOn(node) : count;
   }
 
   /** How many are in any domain, with the changes of this trial node. */
@@ -52,11 +52,15 @@ export class DomainTally {
   }
 
   podsNear(nodes: readonly NodeState[]): Pod[] {
-    const domains = new Set(nodes.map((node) => domainOf(this.topology, node)));
-    const pods = nodes.flatMap(({ changes }) => changes.filter(({ pod }) => this.isCounted(pod)).map(({ pod }) => pod));
+    const isNear = new Set<number>();
+    const pods: Pod[] = [];
+    for (const node of nodes) {
+      isNear.add(domainOf(this.topology, node));
+      for (const { pod } of node.changes) if (this.isCounted(pod)) pods.push(pod);
+    }
     for (const placements of this.groups) {
       placements.forEach((node, pod) => {
-        if (domains.has(domainOf(this.topology, node))) pods.push(pod);
+        if (isNear.has(domainOf(this.topology, node))) pods.push(pod);
       });
     }
     return pods.sort(compareObjects);

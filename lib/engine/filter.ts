@@ -48,6 +48,8 @@ export interface Check {
   explain(nodes: NodeState[]): Blame[];
   /** Reasons that fail every node, which `explain` leaves out. */
   everywhere?: readonly Reason[];
+  /** Set when the answers depend on the nodes alone. Pods with an equal key then share them. */
+  sharedAs?: string;
   /** Why `test` answers "unknown", where it does. */
   doubts?: readonly UnknownReason[];
   /** The scheduler's words when it gives up before looking at nodes. */

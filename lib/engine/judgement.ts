@@ -1,10 +1,20 @@
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
-import { type Blame, type Check, FILTER_NAMES, type FilterName, isRefusal, type Refusal, unread } from "./filter";
+import {
+  type Blame,
+  type Check,
+  FILTER_NAMES,
+  type FilterName,
+  isRefusal,
+  type Refusal,
+  type Status,
+  unread,
+} from "./filter";
 import { FILTERS } from "./filters/registry";
 import { nomineesAhead } from "./nominees";
 import type { UnknownReason } from "./reasons";
+import { type Sweep, sweep } from "./sweep";
 
 export type Verdict = "fits" | "blocked" | "unknown";
 export type Outcome = "pass" | "fail" | "unknown";
@@ -17,8 +27,10 @@ export interface PreparedFilter {
   name: FilterName;
   bit: number;
   check: Check;
+  known?: WeakMap<readonly NodeState[], Blame[]>;
 }
 
+const NODES = ["Node"];
 /** The bit of doubts that belong to no filter. */
 const WHOLE_POD = 1 << FILTER_NAMES.length;
 
@@ -52,13 +64,15 @@ export class Judgement {
     this.undecided = new Uint16Array(nodes.length);
     this.firstRefusals = new Array(nodes.length).fill(undefined);
     this.nominees = nomineesAhead(cluster, pod);
-    this.filters = FILTERS.flatMap(({ name, prepare }) => {
-      const check = prepare(pod, cluster);
-      return check ? { name, bit: bitOf(name), check } : [];
-    });
+    this.filters = prepareAll(cluster, pod);
     // A node must pass both with its nominees and without, and the scheduler tries it with them first.
     const trials = [...this.nominees].map(([node, pods]) => node.trial(pods));
-    for (const group of [trials, nodes]) for (const filter of this.filters) this.run(filter, group);
+    for (const filter of this.filters) this.record(filter, sweep(filter.check, trials));
+    for (const filter of this.filters)
+      this.record(
+        filter,
+        this.shared(filter.check, "sweep", () => sweep(filter.check, nodes)),
+      );
 
     const unmodelled = unmodelledFields(pod);
     this.doubts = [...unmodelled, ...unread(cluster, ["Node"])];
@@ -107,10 +121,7 @@ export class Judgement {
     const findings: Finding[] = [];
     for (const filter of this.filters) {
       if (!(anyFailed & filter.bit)) continue;
-      for (const { reason, nodes: blamed, everywhere } of this.explain(
-        filter,
-        withBit(nodes, this.failed, filter.bit),
-      )) {
+      for (const { reason, nodes: blamed, everywhere } of this.blames(filter, nodes)) {
         findings.push({ filter: filter.name, reason, nodes: blamed, everywhere });
       }
     }
@@ -129,19 +140,22 @@ export class Judgement {
     );
   }
 
-  private run({ bit, check }: PreparedFilter, nodes: readonly NodeState[]): void {
+  private shared<Value>({ sharedAs }: Check, what: string, compute: () => Value): Value {
+    return sharedAs === undefined ? compute() : this.cluster.memo(`${what} ${sharedAs}`, compute, NODES);
+  }
+
+  private record({ bit }: PreparedFilter, { indexes, statuses }: Sweep): void {
     const { failed, undecided, firstRefusals } = this;
-    for (const node of nodes) {
-      const status = check.test(node);
-      if (status === "pass") continue;
-      const { index } = node;
+    for (let position = 0; position < indexes.length; position++) {
+      const index = indexes[position] as number;
+      const status = statuses[position] as Status;
       if (!isRefusal(status)) {
         undecided[index] = (undecided[index] ?? 0) | bit;
         continue;
       }
       failed[index] = (failed[index] ?? 0) | bit;
       firstRefusals[index] ??= status;
-      if (status.severity === "error") this.erring ??= { bit, node };
+      if (status.severity === "error") this.erring ??= { bit, node: this.cluster.nodes[index] as NodeState };
     }
   }
 
@@ -152,6 +166,15 @@ export class Judgement {
     if (failed[index]) return;
     if (isUnmodelled) undecided[index] = (undecided[index] ?? 0) | WHOLE_POD;
     (undecided[index] ? this.unknown : this.feasible).push(node);
+  }
+
+  /** Pools keep their arrays of nodes, so what was found for one pod and pool serves the next with the same rules. */
+  private blames(filter: PreparedFilter, nodes: readonly NodeState[]): Blame[] {
+    const find = (): Blame[] => this.explain(filter, withBit(nodes, this.failed, filter.bit));
+    if (filter.check.sharedAs === undefined) return find();
+    filter.known ??= this.shared(filter.check, "blames", () => new WeakMap());
+    if (!filter.known.has(nodes)) filter.known.set(nodes, find());
+    return filter.known.get(nodes) ?? [];
   }
 
   private explain({ bit, check }: PreparedFilter, nodes: NodeState[]): Blame[] {
@@ -185,6 +208,15 @@ export class Judgement {
     }
     return [...findings.values()];
   }
+}
+
+function prepareAll(cluster: Cluster, pod: Pod): PreparedFilter[] {
+  const prepared: PreparedFilter[] = [];
+  for (const [position, { name, prepare }] of FILTERS.entries()) {
+    const check = prepare(pod, cluster);
+    if (check) prepared.push({ name, bit: 1 << position, check, known: undefined });
+  }
+  return prepared;
 }
 
 function withBit(nodes: readonly NodeState[], masks: Uint16Array, bit: number): NodeState[] {

@@ -1,6 +1,7 @@
 import { isTerminating, podCondition, priorityOf } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { atLeast } from "@/lib/k8s/version";
+import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import { attemptOf } from "./attempt";
 import { isRefusal, type Refusal, type Status, unresolvable } from "./filter";
@@ -59,6 +60,11 @@ function isWaitingForVictims({ cluster, pod }: Judgement, mightHelp: (node: Node
   return node !== undefined && mightHelp(node) && [...node.pods].some(isLeavingVictim);
 }
 
+function lowestPriority(cluster: Cluster): number {
+  const find = (): number => cluster.nodes.reduce((lowest, node) => Math.min(lowest, node.lowestPriority), Infinity);
+  return cluster.memo(lowestPriority, find);
+}
+
 function settled(outcome: PreemptionOutcome): Preemption {
   return { outcome, candidates: [], refusalOf: () => NOT_HELPFUL };
 }
@@ -81,11 +87,10 @@ export function preempt(judgement: Judgement): Preemption {
 
   const priority = priorityOf(pod);
   const lowerPods = (node: NodeState): Pod[] => [...node.pods].filter((other) => priorityOf(other) < priority);
-  const helpful = cluster.nodes.filter(mightHelp);
   const emptied = new Map<NodeState, Status>();
   const open: NodeState[] = [];
-  for (const node of helpful) {
-    if (node.lowestPriority >= priority || open.length >= ENOUGH_CANDIDATES) continue;
+  for (const node of priority > lowestPriority(cluster) ? cluster.nodes : []) {
+    if (node.lowestPriority >= priority || !mightHelp(node) || open.length >= ENOUGH_CANDIDATES) continue;
     const status = statusWithout(judgement, node, lowerPods(node));
     emptied.set(node, status);
     if (status === "pass") open.push(node);
@@ -93,7 +98,7 @@ export function preempt(judgement: Judgement): Preemption {
 
   function outcome(): PreemptionOutcome {
     if (open.length > 0) return "possible";
-    if (helpful.length === 0) return "not-helpful";
+    if (!cluster.nodes.some(mightHelp)) return "not-helpful";
     if (cluster.gap("Pod") || [...emptied.values()].includes("unknown")) return "unknown";
     return emptied.size > 0 ? "not-enough" : "no-victims";
   }

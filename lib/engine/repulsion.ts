@@ -21,10 +21,8 @@ export class Repulsion {
     private readonly cluster: Cluster,
     private readonly pod: Pod,
   ) {
-    const ownNamespace = namespaceOf(pod);
-    for (const { term, namespace, placements } of cluster.podIndex.repellers.values()) {
-      const staysHome = !term.namespaceSelector && !term.namespaces?.length;
-      if ((staysHome && namespace !== ownNamespace) || !this.selectsPod(term, namespace)) continue;
+    for (const { term, namespace, placements } of cluster.podIndex.repellersReaching(namespaceOf(pod))) {
+      if (!this.selectsPod(term, namespace)) continue;
       const tally = new DomainTally(cluster, term.topologyKey, [placements], (other) => placements.has(other));
       if (!tally.isEmpty) this.placed.push({ term, tally });
     }
@@ -37,7 +35,7 @@ export class Repulsion {
 
   repelsFrom(node: NodeState): boolean {
     for (const { tally } of this.placed) if (tally.near(node) > 0) return true;
-    return node.changes.length > 0 && this.fromAddedPods(node).length > 0;
+    return node.isTrial && this.fromAddedPods(node).length > 0;
   }
 
   explain(nodes: NodeState[]): Blame[] {
@@ -48,10 +46,7 @@ export class Repulsion {
         (failing) => ({ code: "repelled", term, pods: tally.podsNear(failing) }),
       ),
     );
-    return [
-      ...byPlaced,
-      ...nodes.filter(({ changes }) => changes.length > 0).flatMap((node) => this.fromAddedPods(node)),
-    ];
+    return [...byPlaced, ...nodes.filter(({ isTrial }) => isTrial).flatMap((node) => this.fromAddedPods(node))];
   }
 
   private fromAddedPods(node: NodeState): Blame[] {

@@ -50,12 +50,16 @@ export class History {
 
   memo<Value>(key: unknown, compute: () => Value, dependsOn?: readonly KindKey[]): Value {
     const { values } = this.currentMemos(dependsOn);
-    if (!values.has(key)) values.set(key, compute());
-    return values.get(key) as Value;
+    let value = values.get(key);
+    if (value === undefined && !values.has(key)) {
+      value = compute();
+      values.set(key, value);
+    }
+    return value as Value;
   }
 
   private currentMemos(dependsOn: readonly KindKey[] | undefined): Memos {
-    const name = dependsOn?.join() ?? "*";
+    const name = dependsOn?.length === 1 ? (dependsOn[0] as string) : (dependsOn?.join() ?? "*");
     let stamp = dependsOn ? 0 : this.revision;
     for (const kind of dependsOn ?? []) stamp = Math.max(stamp, this.stamps.get(kind) ?? 0);
     const known = this.memos.get(name);

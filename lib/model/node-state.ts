@@ -37,6 +37,7 @@ export class NodeState {
   labels: Labels = {};
   taints: readonly Taint[] = [];
   unschedulable = false;
+  isTrial = false;
   /** On a trial copy: how its pods differ from the real node's. */
   changes: readonly PodChange[] = NO_CHANGES;
   private occupants = new Set<Pod>();
@@ -97,6 +98,7 @@ export class NodeState {
   trial(added: readonly Pod[], removed: readonly Pod[] = []): NodeState {
     const copy = new NodeState(this.name, this.accounting);
     Object.assign(copy, this);
+    copy.isTrial = true;
     copy.occupants = new Set(this.occupants);
     copy.changes = [
       ...added.map((pod): PodChange => ({ pod, sign: 1 })),

@@ -29,6 +29,7 @@ export interface Repeller {
   placements: Map<Pod, NodeState>;
 }
 
+const ANY_NAMESPACE = "*";
 const NO_LABELS: Labels = {};
 
 /** Finds pods by what the filters ask about. Replicas share labels, so a selector is tested once for them all. */
@@ -38,13 +39,20 @@ export class PodIndex {
   readonly nominated = new MultiMap<string, Pod>();
   /** Placed pods, by `namespace/claim`. */
   readonly claimUsers = new MultiMap<string, Pod>();
-  readonly repellers = new Map<string, Repeller>();
+  private readonly repellers = new Map<string, Repeller>();
+  /** By the one namespace that their term looks into, or `ANY_NAMESPACE`. */
+  private readonly repellersByReach = new MultiMap<string, Repeller>();
   private readonly namespaces = new Map<string, NamespaceIndex>();
 
   constructor(private readonly nodes: NodeTable) {}
 
   occupiedNamespaces(): Iterable<string> {
     return this.namespaces.keys();
+  }
+
+  /** Those whose terms may look into this namespace. */
+  repellersReaching(namespace: string): Repeller[] {
+    return [...this.repellersByReach.get(namespace), ...this.repellersByReach.get(ANY_NAMESPACE)];
   }
 
   matching(namespace: string, selector: LabelSelector | undefined): Placements[] {
@@ -75,10 +83,13 @@ export class PodIndex {
     }
     for (const term of pod.spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []) {
       const key = namespace + jsonOf(term);
-      const { placements } = ensure(this.repellers, key, () => ({ term, namespace, placements: new Map() }));
+      const repeller = ensure(this.repellers, key, () => ({ term, namespace, placements: new Map() }));
+      const { placements } = repeller;
       if (present) placements.set(pod, node);
       else placements.delete(pod);
       if (placements.size === 0) this.repellers.delete(key);
+      const reach = term.namespaceSelector || term.namespaces?.length ? ANY_NAMESPACE : namespace;
+      this.repellersByReach.mark(reach, repeller, placements.size > 0);
     }
   }
 

@@ -11,7 +11,7 @@ import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { NodeState } from "@/lib/model/node-state";
 import { type Blame, blame, type Filter, unresolvable } from "../filter";
 import type { NodeRequirement } from "../reasons";
-import { nodesSelectedBy } from "../selected-nodes";
+import { nodesSelectedBy, selectionKey } from "../selected-nodes";
 
 const MISMATCH = unresolvable("node(s) didn't match Pod's node affinity/selector");
 
@@ -28,6 +28,8 @@ export const nodeAffinity: Filter = {
     return {
       test: (node) => (accepts(node) ? "pass" : MISMATCH),
       explain: (nodes) => [...explainSelector(spec, nodes), ...(terms ? explainTerms(terms, nodes) : [])],
+      // A pod that names its node is one of a kind, and would only fill the cache.
+      sharedAs: only ? undefined : `affinity ${selectionKey(spec)}`,
       only,
       rejection: only?.size === 0 ? "pod affinity terms conflict" : undefined,
     };

@@ -1,12 +1,12 @@
 import { podRequests } from "@/lib/k8s/requests";
 import { atLeast } from "@/lib/k8s/version";
 import type { NodeState } from "@/lib/model/node-state";
+import { type Room, roomOf } from "@/lib/model/room";
 import { type Blame, type Filter, passUnless, type Refusal, type Status, unread } from "../filter";
 import type { Reason } from "../reasons";
 
-interface Need {
+interface Need extends Room {
   resource: string;
-  slot: number;
   asked: number;
 }
 
@@ -14,16 +14,19 @@ interface Need {
 export const nodeResourcesFit: Filter = {
   name: "NodeResourcesFit",
   prepare(pod, cluster) {
-    const needs: Need[] = [...podRequests(pod, cluster.version), ["pods", 1] as const]
-      .filter(([, asked]) => asked > 0)
-      .map(([resource, asked]) => ({ resource, slot: cluster.slotOf(resource), asked }));
+    const needs: Need[] = [];
+    for (const [resource, asked] of [...podRequests(pod, cluster.version), ["pods", 1] as const]) {
+      if (asked === 0) continue;
+      const { allocatable, free } = roomOf(cluster, resource);
+      needs.push({ resource, asked, allocatable, free });
+    }
     const doubts = unread(cluster, ["Pod"]);
     const otherwise = passUnless(doubts);
     const sizeIsFinal = atLeast(cluster.version, 34);
-    const refusals = new Map<number, Refusal>();
+    const refusals: Refusal[] = [];
 
     function refusalFor(node: NodeState): Refusal {
-      const short = needs.filter(({ slot, asked }) => asked > node.freeAt(slot));
+      const short = needs.filter((need) => need.asked > freeOn(node, need));
       return {
         phrases: short.map(({ resource }) => (resource === "pods" ? "Too many pods" : `Insufficient ${resource}`)),
         severity: sizeIsFinal && short.some((need) => isTooSmall(node, need)) ? "unresolvable" : "resolvable",
@@ -35,55 +38,47 @@ export const nodeResourcesFit: Filter = {
       let shortages = 0;
       for (const need of needs) {
         shortages *= 3;
-        if (need.asked > node.freeAt(need.slot)) shortages += isTooSmall(node, need) ? 2 : 1;
+        if (need.asked > freeOn(node, need)) shortages += isTooSmall(node, need) ? 2 : 1;
       }
       if (shortages === 0) return otherwise;
-      if (!refusals.has(shortages)) refusals.set(shortages, refusalFor(node));
-      return refusals.get(shortages) as Refusal;
+      refusals[shortages] ??= refusalFor(node);
+      return refusals[shortages] as Refusal;
     }
 
-    return { doubts, test, explain: (nodes) => needs.flatMap((need) => explainNeed(need, nodes)) };
+    function explain(nodes: NodeState[]): Blame[] {
+      const blames: Blame[] = [];
+      for (const need of needs) blames.push(...explainNeed(need, nodes));
+      return blames;
+    }
+
+    return { doubts, test, explain };
   },
 };
 
-function isTooSmall(node: NodeState, { resource, slot, asked }: Need): boolean {
-  return asked > node.allocatableAt(slot) && resource !== "pods";
+function freeOn(node: NodeState, { resource, free }: Need): number {
+  return node.isTrial ? node.free(resource) : (free[node.index] ?? 0);
 }
 
-interface Shortfall {
-  nodes: NodeState[];
-  roomiest?: NodeState;
-  free: number;
+function isTooSmall({ index }: NodeState, { resource, allocatable, asked }: Need): boolean {
+  return asked > (allocatable[index] ?? 0) && resource !== "pods";
 }
 
 /** Nodes that are full now are told apart from nodes that could never hold the pod. */
 function explainNeed(need: Need, nodes: NodeState[]): Blame[] {
-  const full: Shortfall = { nodes: [], roomiest: undefined, free: 0 };
-  const tooSmall: Shortfall = { nodes: [], roomiest: undefined, free: 0 };
-  for (const node of nodes) {
-    const free = node.freeAt(need.slot);
-    if (need.asked <= free) continue;
-    const shortfall = isTooSmall(node, need) ? tooSmall : full;
-    shortfall.nodes.push(node);
-    if (shortfall.roomiest && free <= shortfall.free) continue;
-    shortfall.roomiest = node;
-    shortfall.free = free;
-  }
-  return [full, tooSmall].flatMap(({ nodes: blamed, roomiest }) =>
-    roomiest ? { reason: reasonFor(need, roomiest), nodes: blamed } : [],
-  );
+  const full: NodeState[] = [];
+  const tooSmall: NodeState[] = [];
+  for (const node of nodes) if (need.asked > freeOn(node, need)) (isTooSmall(node, need) ? tooSmall : full).push(node);
+  return [full, tooSmall]
+    .filter((short) => short.length > 0)
+    .map((short) => ({ reason: reasonFor(need, short), nodes: short }));
 }
 
-function reasonFor(need: Need, node: NodeState): Reason {
-  const { resource, slot, asked } = need;
-  const allocatable = node.allocatableAt(slot);
-  if (resource === "pods") return { code: "too-many-pods", pods: node.pods.size, allocatable };
-  return {
-    code: "insufficient",
-    resource,
-    asked,
-    free: node.freeAt(slot),
-    allocatable,
-    tooSmall: isTooSmall(node, need),
-  };
+function reasonFor(need: Need, short: NodeState[]): Reason {
+  let roomiest = short[0] as NodeState;
+  for (const node of short) if (freeOn(node, need) > freeOn(roomiest, need)) roomiest = node;
+  const { resource, asked } = need;
+  const allocatable = need.allocatable[roomiest.index] ?? 0;
+  if (resource === "pods") return { code: "too-many-pods", pods: roomiest.pods.size, allocatable };
+  const free = freeOn(roomiest, need);
+  return { code: "insufficient", resource, asked, free, allocatable, tooSmall: isTooSmall(roomiest, need) };
 }

@@ -9,6 +9,7 @@ export const nodeUnschedulable: Filter = {
   prepare({ spec }) {
     if (tolerates(spec.tolerations, CORDON_TAINT)) return undefined;
     return {
+      sharedAs: "cordons",
       test: (node) => (node.unschedulable ? CORDONED : "pass"),
       explain: (nodes) => [{ reason: { code: "cordoned" }, nodes }],
     };

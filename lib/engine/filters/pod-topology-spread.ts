@@ -73,7 +73,7 @@ class SkewRule {
 
   isExceededOn(node: NodeState): boolean {
     const domain = domainOf(this.spread.topology, node);
-    const shift = node.changes.length > 0 ? this.shiftOn(node) : 0;
+    const shift = node.isTrial ? this.shiftOn(node) : 0;
     const count = (this.spread.counts[domain] ?? 0) + shift;
     const minimum = shift === 0 || this.tooFewDomains ? this.minimum : Math.min(count, this.minimumWithout(domain));
     return count + this.self - minimum > this.constraint.maxSkew;

@@ -4,6 +4,7 @@ import { firstUntolerated, forbidsScheduling, formatTaint, tolerates } from "@/l
 import type { Taint } from "@/lib/k8s/types/node";
 import { atLeast } from "@/lib/k8s/version";
 import type { NodeState } from "@/lib/model/node-state";
+import { jsonOf } from "@/lib/model/sharing";
 import { type Blame, type Filter, type Status, unresolvable } from "../filter";
 
 const UNNAMED = unresolvable("node(s) had untolerated taint(s)");
@@ -42,6 +43,12 @@ export const taintToleration: Filter = {
       return [...blames.values()];
     }
 
-    return { test, explain, doubts: [{ code: "unmodelled", what: "tolerations with the operator Gt or Lt" }] };
+    const sharedAs = `taints ${namesTaint} ${tolerations && jsonOf(tolerations)}`;
+    return {
+      test,
+      explain,
+      sharedAs,
+      doubts: [{ code: "unmodelled", what: "tolerations with the operator Gt or Lt" }],
+    };
   },
 };

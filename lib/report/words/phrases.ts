@@ -1,4 +1,5 @@
 import type { Holder, Scope } from "@/lib/causes/cause";
+import { boundedCache } from "@/lib/k8s/bounded-cache";
 import type { HostPort } from "@/lib/k8s/host-ports";
 import { formatAmount, isByteResource } from "@/lib/k8s/quantity";
 import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
@@ -12,9 +13,7 @@ function flatten(text: string): string {
   return text.replace(/[\p{Cc}\s]+/gu, " ").replaceAll("`", "'");
 }
 
-export function code(text: string): string {
-  return `\`${flatten(text) || '""'}\``;
-}
+export const code = boundedCache((text: string): string => `\`${flatten(text) || '""'}\``);
 
 const LONGEST_QUOTE = 300;
 
