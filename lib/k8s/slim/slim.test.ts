@@ -89,6 +89,7 @@ describe("odd objects", () => {
   test("numbers become text, times UTC, and nulls are dropped", () => {
     const raw = withRequests({ cpu: 0.5, memory: null });
     Object.assign(raw.metadata, {
+      annotations: null,
       labels: { version: 2, canary: true },
       creationTimestamp: "2026-01-01 02:00:00+02:00",
     });
