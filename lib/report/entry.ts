@@ -49,6 +49,8 @@ export interface ReportEntry extends Partial<NodeVerdicts> {
   /** For a manifest: how many pods it makes, and how many of them find a node. */
   replicas?: number;
   placed?: number;
+  /** For a manifest: what else to know before applying it. */
+  notes?: string[];
 }
 
 export function poolsWithoutNodes(cluster: Cluster): GrowablePool[] {

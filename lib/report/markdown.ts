@@ -79,11 +79,12 @@ function fixBlocks(fix: Fix, label: string): string[] {
 
 function section([entry, ...alike]: ReportEntry[]): string {
   if (!entry) return "";
-  const { summary, pools, fixes, selfCheck } = entry;
+  const { summary, pools, fixes, selfCheck, notes = [] } = entry;
   const [first, ...others] = fixes;
   return [
     `### ${prose(`${nameOf(entry)}${alike.length > 0 ? ` and ${alike.length} more` : ""}: ${standing(entry)}`)}`,
     prose(summary),
+    ...notes.map(prose),
     ...(selfCheck && !selfCheck.agrees ? [prose(selfCheck.text)] : []),
     ...(first ? fixBlocks(first, "Fix") : []),
     ...(pools.length > 0 ? [folded("Pool by pool", [poolTable(pools)])] : []),

@@ -25,7 +25,12 @@ function chosenSubjects(session: Session, target: string | undefined): Subject[]
 export async function explainReport(session: Session, { target, nodes, fixes }: ExplainOptions): Promise<Report> {
   if (fixes) await session.readOwners(() => chosenSubjects(session, target));
   const subjects = chosenSubjects(session, target);
-  return buildReport(session.cluster, { subjects, nodes, fixes, warnings: session.warnings(subjects) });
+  return buildReport(session.cluster, {
+    subjects,
+    nodes,
+    fixes,
+    warnings: session.warnings(subjects.map(({ pod }) => pod)),
+  });
 }
 
 export interface PinOptions {
@@ -42,7 +47,7 @@ export async function pinReport(session: Session, { target, pool, mode, nodes }:
   await session.readOwners(first);
   const subjects = first();
   const fixes = subjects.flatMap((subject) => pinFixes(cluster, subject, pool, mode));
-  const report = buildReport(cluster, { subjects, nodes, warnings: session.warnings(subjects) });
+  const report = buildReport(cluster, { subjects, nodes, warnings: session.warnings(subjects.map(({ pod }) => pod)) });
   for (const entry of [...report.pods, ...report.workloads]) entry.fixes = fixes;
   return report;
 }

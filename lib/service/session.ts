@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { maxBy } from "@/lib/k8s/collections";
+import type { Pod } from "@/lib/k8s/types/pod";
 import { UserError } from "@/lib/k8s/user-error";
 import { NEWEST_KNOWN } from "@/lib/k8s/version";
 import { Cluster } from "@/lib/model/cluster";
@@ -60,8 +61,7 @@ export class Session {
   }
 
   /** What bears on the Pending pods, and on any others that the answer is about. */
-  warnings(about: readonly Subject[] = []): string[] {
-    const pods = about.map(({ pod }) => pod);
+  warnings(pods: Pod[] = []): string[] {
     return [
       ...versionWarnings(this.cluster),
       ...coverageWarnings(this.cluster, pods),

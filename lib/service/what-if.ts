@@ -18,9 +18,10 @@ export async function whatIfAnswer(
   detail: DetailOptions,
 ): Promise<ReturnType<typeof whatIfReport>> {
   const { cluster, namespace } = session.context();
-  // Finding the pods without a node takes a whole run, which is spared when there is nothing more to read.
-  const mayLackData = session.source.status().type === "live" || cluster.gaps().length > 0;
-  const unplaced = mayLackData ? unplacedBy(cluster, changes) : [];
-  if (detail.fixes) await session.readOwners(() => unplaced);
-  return whatIfReport(cluster, changes, { ...detail, namespace, warnings: session.warnings(unplaced) });
+  // Only a live source has owners left to read, and finding out whose takes a whole run.
+  if (detail.fixes && session.source.status().type === "live") {
+    const unplaced = unplacedBy(cluster, changes);
+    await session.readOwners(() => unplaced);
+  }
+  return whatIfReport(cluster, changes, { ...detail, namespace, warningsFor: (pods) => session.warnings(pods) });
 }

@@ -64,10 +64,11 @@ function fixLines({ fixes }: ReportEntry, { inFull, told }: Telling, screen: Scr
 export function entryText([entry, ...alike]: ReportEntry[], telling: Telling, screen: Screen): string {
   if (!entry) return "";
   const { inFull } = telling;
-  const { summary, actor, selfCheck, preemption } = entry;
+  const { summary, actor, selfCheck, preemption, notes = [] } = entry;
   return [
     heading(entry, alike.length, screen),
     paragraph(screen, "  ", summary),
+    ...notes.map((note) => paragraph(screen, "  Note: ", note)),
     actor !== "nobody" && paragraph(screen, "  To act: ", ACTOR_NAMES[actor], "dim"),
     ...reasonLines(entry, inFull, screen),
     inFull && preemption && paragraph(screen, "  Preemption: ", preemption.text, "dim"),

@@ -13,8 +13,7 @@ function verbatim(text: string, { paint }: Screen): string {
 }
 
 export function fixTitle(fix: Fix, label: string, screen: Screen): string {
-  const lasting = fix.lasts || fix.format === "none" ? "" : ", a stopgap";
-  return paragraph(screen, `  ${label}: `, fix.title + lasting + proof(fix), label === "Fix" ? "bold" : undefined);
+  return paragraph(screen, `  ${label}: `, fix.title + proof(fix), label === "Fix" ? "bold" : undefined);
 }
 
 /** `inFull` adds the YAML, the notes and the way back. What a fix costs is always said. */

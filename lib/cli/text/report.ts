@@ -37,7 +37,10 @@ export function reportText(report: Report, sourceName: string, screen: Screen, l
     report.warnings.map((warning) => paragraph(screen, "Warning: ", warning, "yellow")).join("\n"),
     groups.length > 0 && pools.length > 0 && matrixText(rowsOf(groups.flat()), pools, screen),
     ...groups.map((alike) => entryText(alike, { inFull, told }, screen)),
-    !inFull && screen.paint("dim", "podfit explain NS/NAME gives every pool's reasons, and the other fixes."),
+    !inFull &&
+      !lead &&
+      report.pods.length > 0 &&
+      screen.paint("dim", "podfit explain NS/NAME gives every pool's reasons, and the other fixes."),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }
