@@ -18,7 +18,7 @@ const { kubeVersion, ...options } = new Command("fix-trials")
   .description("Runs every verified fix of generated blocked workloads on a real control plane. Exits 1 if one fails.")
   .option("--workloads <n>", "blocked workloads to try", Number, 500)
   .option("--seed <n>", "seed of the first workload; each further one takes the next", Number, 1)
-  .option("--batch <n>", "small clusters that share the control plane at a time", Number, 120)
+  .option("--batch <n>", "small clusters that share the control plane at a time", Number, 200)
   .option("--kube-version <version>", "the control plane's release", labVersion())
   .parse()
   .opts<{ workloads: number; seed: number; batch: number; kubeVersion: string }>();

@@ -95,7 +95,9 @@ export const FAULTS: Record<string, Fault> = {
     ),
   "nodes are full": (world, random) => {
     setResources(world, { requests: { cpu: "900m" } });
-    occupy(world, world.pools, ({ cpu }) => ({ containers: [container("other", cpu - random.int(3, 12) * 100)] }));
+    occupy(world, world.pools, ({ cpu }) => ({
+      containers: [container("other", Math.max(0, cpu - random.int(3, 12) * 100))],
+    }));
   },
   "host port is taken": (world, random) => {
     const ports = [{ name: "metrics", containerPort: 9100, hostPort: 9100 }];

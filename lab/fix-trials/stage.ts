@@ -8,7 +8,8 @@ import type { Case } from "./generate";
 import { runOf, SHARED, surroundingsOf, workloadOf } from "./manifests";
 import { WORLD } from "./world";
 
-const POLL_MS = 500;
+const POLL_MS = 1000;
+const FEW_WRITES = 3;
 /** Longer than the scheduler's longest back-off, and a controller's after a short run of refusals. */
 const PATIENCE_MS = 30_000;
 
@@ -20,7 +21,7 @@ export function objectsOf({ world }: Case, objects: KubeObject[]): KubeObject[] 
 }
 
 /** Events outnumber everything else, and no fix needs them. */
-export async function leanDump({ api }: Lab): Promise<KubeObject[]> {
+async function leanDump({ api }: Lab): Promise<KubeObject[]> {
   const resources = await schedulingResources(api);
   return dump(
     api,
@@ -28,17 +29,29 @@ export async function leanDump({ api }: Lab): Promise<KubeObject[]> {
   );
 }
 
+/** Waits for a pause in writes. Listing a busy cluster over and over would only slow it down. */
+async function lull({ api }: Lab): Promise<void> {
+  const revision = async (): Promise<number> =>
+    Number((await api("GET", "/api/v1/namespaces?limit=1")).metadata.resourceVersion);
+  for (let last = 0, now = await revision(); now - last > FEW_WRITES; last = now, now = await revision()) {
+    await sleep(POLL_MS);
+  }
+}
+
+async function settle(lab: Lab): Promise<void> {
+  await lull(lab);
+  await lab.settle();
+}
+
 /** A dump in which `isDone` holds or, failing that, one taken after no pod has come, gone or moved for long. */
 export async function quietDump(lab: Lab, isDone: (objects: KubeObject[]) => boolean): Promise<KubeObject[]> {
   let [state, since] = ["", Date.now()];
   for (;;) {
-    const started = Date.now();
+    await lull(lab);
     const objects = await leanDump(lab);
     const now = String(objects.filter(({ kind }) => kind === "Pod").map(({ metadata }) => metadata.resourceVersion));
     if (now !== state) [state, since] = [now, Date.now()];
     if (isDone(objects) || Date.now() - since > PATIENCE_MS) return objects;
-    // Most of the machine's time should go to the control plane, not to asking it.
-    await sleep(Math.max(POLL_MS, Date.now() - started));
   }
 }
 
@@ -71,11 +84,11 @@ export async function stage(lab: Lab, cases: Case[]): Promise<KubeObject[]> {
     return items.every(({ status }) => status.hard);
   });
   await Promise.all(cases.map(({ world, earlier }) => createWorkload(lab, earlier ?? workloadOf(world))));
-  await lab.settle();
+  await settle(lab);
   for (const { world, earlier } of cases) {
     if (!earlier) continue;
     await lab.api("PATCH", `${pathOf(earlier)}/${earlier.metadata.name}`, mergePatch(earlier, workloadOf(world)));
   }
-  await lab.settle();
+  await settle(lab);
   return leanDump(lab);
 }

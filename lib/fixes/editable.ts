@@ -59,8 +59,15 @@ function siblingsOf(cluster: Cluster, pod: Pod): Pod[] {
   return [pod, ...others.filter((other) => isLive(other) && isSibling(other))];
 }
 
+/** A Job that could create no pod is its own subject, but the edit belongs in the CronJob that made it. */
+function outermost(cluster: Cluster, workload: Workload | undefined): Workload | undefined {
+  const owner = workload && builtInController(workload);
+  return (owner?.kind === "CronJob" && cluster.get("CronJob", owner.name, workload?.metadata.namespace)) || workload;
+}
+
 export function editableOf(cluster: Cluster, subject: Subject): Editable {
-  const { pod, workload } = subject;
+  const { pod } = subject;
+  const workload = outermost(cluster, subject.workload);
   const namespace = namespaceOf(workload ?? pod);
   const unreadOwner = workload ? builtInController(workload) : namedController(pod);
   if (workload && (!unreadOwner || workload.kind === "Job")) {

@@ -5,7 +5,7 @@ import { parseYaml } from "@/lib/edits/yaml";
 import { fullName } from "@/lib/k8s/kinds";
 import { asking, GENERAL, HOST, node, object, POOL, pod, workload, ZONE } from "@/lib/report/situations.test-support";
 import { clusterOf } from "@/lib/sources/cluster-of";
-import { toleration } from "@/lib/sources/demo/builders";
+import { object as demoObject, ownedBy, toleration } from "@/lib/sources/demo/builders";
 import { daemonSet, deployment, job, selectorOf, statefulSet } from "@/lib/sources/demo/workloads";
 import { findFixes } from "./find";
 import { searchChanges } from "./search";
@@ -201,6 +201,20 @@ describe("the command", () => {
     expect(fix?.command).toMatch(/kubectl get job web .*"selector":null.*kubectl replace --force/s);
   });
 
+  test("edits the CronJob of a Job that could create no pod, and recreates that Job", () => {
+    const template = { spec: { ...asking({ cpu: "1" }), priorityClassName: "gold" } };
+    const cronJob = demoObject("batch/v1", "CronJob", "default/web", { spec: { jobTemplate: { spec: { template } } } });
+    const run = demoObject(
+      "batch/v1",
+      "Job",
+      "default/web-1",
+      { spec: { template } },
+      { ownerReferences: ownedBy(cronJob) },
+    );
+    const [fix] = fixesIn([...GENERAL, cronJob, run]);
+    expect(fix?.command).toMatch(/^kubectl patch cronjob web .*kubectl get job web-1 .*"priorityClassName":null/s);
+  });
+
   test("adds a toleration to a bare pod in place", () => {
     const [fix] = fixesIn([
       ...GENERAL,
@@ -232,6 +246,11 @@ test("a fix is offered but not verified when other pods could not be read", () =
   const [fix] = findFixes(cluster, webIn(cluster));
   expect(fix).toMatchObject({ title: "Tolerate dedicated=ml:NoSchedule", verified: false });
   expect(fix?.notes.join()).toContain("Not verified");
+});
+
+test("a pod that is preempting others needs no fix", () => {
+  const high = object("scheduling.k8s.io/v1", "PriorityClass", "high", { value: 10 });
+  expect(fixesIn([...FULL, high, ...web({ priorityClassName: "high", priority: 10 }, ONE_CPU)])).toEqual([]);
 });
 
 test("a pod that fits, or runs, has no fix", () => {

@@ -58,6 +58,9 @@ export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptio
       ? pinFixes(cluster, subject, pool ?? cause.misplacement.pool.name, "required")
       : [];
   }
+  // The scheduler is making room already, or nobody wants the pod any more.
+  if (pool === undefined && plan.causes.some(({ code }) => code === "preempting" || code === "being-deleted"))
+    return [];
   // That an owner lacks a setting is said once, with the best way.
   const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
     index === 0 || fixes.length === 1 ? fixes : fixes.filter(({ format }) => format !== "none"),

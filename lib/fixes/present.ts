@@ -16,10 +16,12 @@ import { asKustomize, directWriting, type Written } from "./writing/direct";
 import { type Route, routeOf, takeEffect } from "./writing/take-effect";
 
 /** A set of edits and, if the rollout finishes with them, how. */
-export type Proposal = Candidate & { outcome?: Outcome };
+type Proposal = Candidate & { outcome?: Outcome };
 
 function disruptions({ target, pods }: Editable, outcome: Outcome | undefined): string[] {
-  const restarted = (outcome?.restarted ?? pods).filter((pod) => !isPending(pod));
+  // A CronJob's running Job is left alone unless it is stuck.
+  const isSpared = target.kind === "CronJob" && !pods.some(isPending);
+  const restarted = isSpared ? [] : (outcome?.restarted ?? pods).filter((pod) => !isPending(pod));
   const evicted = outcome?.evicted.map(fullName) ?? [];
   return [
     ...(restarted.length > 0 ? [`Restarts ${counted(restarted.length, "running pod")} of ${nameOf(target)}.`] : []),
@@ -49,6 +51,9 @@ function fixOf(cluster: Cluster, editable: Editable, proposal: Proposal, written
   const title = joinTitles(edits.map((edit) => edit.title));
   const order = fixOrder(cluster, editable.subject);
   const notes = [...(order ? [order] : []), ...writing.notes];
+  if (outcome?.untouched && !sameValue(editable.before.template, after.template)) {
+    notes.push(`The controller leaves ${counted(outcome.untouched, "running pod")} on the old template.`);
+  }
   if (writing.format === "none") {
     const lacks = `${nameOf(writing.target)} has no setting for this fix`;
     return unverifiedFix({ ...writing, title: `${lacks}: ${uncapitalised(title)}`, pool, notes });

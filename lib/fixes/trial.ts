@@ -23,6 +23,8 @@ import { withSpec } from "./spec-edits";
 export interface Outcome extends Omit<Rollout, "placed" | "stuck"> {
   /** Everywhere that a pod could then land. */
   poolsAfter: string[];
+  /** How many running pods stay as they are. */
+  untouched: number;
   /** Why it may not end so, in words that follow "Not verified:". */
   doubt?: string;
 }
@@ -77,7 +79,8 @@ function play(cluster: Cluster, editable: Editable, after: Placement): Rollout {
   if (byHand) return { ...rollout, mustDelete: editable.pods.filter((pod) => !isPresent(cluster, pod)) };
   const waiting = neverRolls(editable) || target.kind === "StatefulSet" ? editable.pods.filter(isPending) : [];
   // A StatefulSet makes each pod only once the one before it runs, so its pods do not tell how many it wants.
-  return { ...rollout, mustDelete: waiting, unknown: rollout.unknown || target.kind === "StatefulSet" };
+  const mayWantMore = target.kind === "StatefulSet" || subject.state === "not-created";
+  return { ...rollout, mustDelete: waiting, unknown: rollout.unknown || mayWantMore };
 }
 
 function isPresent(cluster: Cluster, pod: Pod): boolean {
@@ -139,7 +142,10 @@ export function tryPlacement<Halted>(
     const { feasible, unknown } = judge(cluster, pod);
     const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...feasible, ...unknown]);
     return pool === undefined || poolsAfter.includes(pool)
-      ? { effort, outcome: { ...rest, poolsAfter, doubt: doubtAbout(rollout, after) } }
+      ? {
+          effort,
+          outcome: { ...rest, poolsAfter, untouched: placed.length - fresh.length, doubt: doubtAbout(rollout, after) },
+        }
       : halt(pod, []);
   });
 }

@@ -42,5 +42,5 @@ test("aws raises a group's maximum only if it must", () => {
 });
 
 test("a name that the cluster does not tell stops the command", () => {
-  expect(() => wordsOf(cloud(GKE).resize(2), { CLUSTER: "", LOCATION: "eu" })).toThrow("set it to the cluster name");
+  expect(() => wordsOf(cloud(GKE).resize(2), { CLUSTER: "", LOCATION: "eu" })).toThrow("the cluster name");
 });

@@ -6,6 +6,7 @@ import type { Labels } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { Platform, Pool } from "@/lib/model/pools/pool";
 import { taintKind } from "@/lib/model/taint-kinds";
+import { needed } from "@/lib/owners/writers/owner-writing";
 
 /** A provider's commands for one pool. `az` and `gcloud` replace whole lists, so those repeat what is to stay. */
 export interface Cloud {
@@ -21,7 +22,7 @@ type CloudPool = Pick<Pool, "name" | "nodes">;
 
 /** What the cluster does not tell stops the command, with a message, until the user sets the variable. */
 function orAsk(value: string | undefined, variable: string, what: string): string {
-  return value ? shellQuote(value) : `"\${${variable}:?set it to ${what}}"`;
+  return value ? shellQuote(value) : needed(variable, what);
 }
 
 const PROVIDER_LABEL =
@@ -66,8 +67,8 @@ function aks(pool: CloudPool): Cloud {
 
 function gke(pool: CloudPool): Cloud {
   const zones = unique(pool.nodes.flatMap(({ labels }) => labels[ZONE_LABEL] ?? []));
-  const cluster = orAsk(undefined, "CLUSTER", "the cluster name");
-  const location = `--location ${orAsk(undefined, "LOCATION", "the region or zone of the cluster")}`;
+  const cluster = needed("CLUSTER", "the cluster name");
+  const location = `--location ${needed("LOCATION", "the region or zone of the cluster")}`;
   const update = `gcloud container node-pools update ${shellQuote(pool.name)} --cluster ${cluster} ${location}`;
   return {
     // GKE counts nodes per zone.
@@ -100,7 +101,7 @@ function eks(pool: CloudPool): Cloud {
     resize: (size) =>
       `maximum=${current("scalingConfig.maxSize")} &&\n${update} --scaling-config "desiredSize=${size},maxSize=$((maximum > ${size} ? maximum : ${size}))"`,
     addInZone: (zone, count) =>
-      `${aws("create-nodegroup", `${pool.name}-${zone}`)} --subnets ${orAsk(undefined, "SUBNET", "a subnet in that zone")}` +
+      `${aws("create-nodegroup", `${pool.name}-${zone}`)} --subnets ${needed("SUBNET", "a subnet in that zone")}` +
       ` --node-role "${current("nodeRole")}" --scaling-config minSize=${count},maxSize=${count},desiredSize=${count}` +
       `${flag("--instance-types", labels[INSTANCE_TYPE_LABEL])}${flag("--labels", usersLabels(pool).join(","))}` +
       flag("--taints", taints.length > 0 ? JSON.stringify(inJson(taints)) : undefined),

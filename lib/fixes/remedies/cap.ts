@@ -6,6 +6,8 @@ import { mapContainers, withResource } from "../spec-edits";
 
 export type Side = "requests" | "limits";
 
+/** Just to fit the room that is left, no request that someone chose is cut below this share. */
+export const DEEPEST_CUT = 0.25;
 const MEBIBYTE = 2 ** 20;
 /** Amounts are lowered in these steps, the coarse one where it loses little. A device is never taken away. */
 const STEPS = new Map([

@@ -8,7 +8,7 @@ import { COST } from "../costs";
 import { listed } from "../phrases";
 import type { Edit, Standstill } from "../remedy";
 import { mapContainers, unlessEmpty, withResource, withSpec } from "../spec-edits";
-import { amountIn, capped, type Side, wasChosen } from "./cap";
+import { amountIn, capped, DEEPEST_CUT, type Side, wasChosen } from "./cap";
 import { oldPodsFirst } from "./strategy";
 
 type RefusalOf<Code extends Refusal["code"]> = Extract<Refusal, { code: Code }>;
@@ -98,11 +98,13 @@ function fitQuota(
   const share = Math.floor((hard - used + asked * ownPods.length) / (missing + ownPods.length - oldPods.length));
   const cut = share < asked ? capped(pod, placement.template.spec, side, resource, share) : undefined;
   if (!cut) return [];
+  const chosen = wasChosen(editable, cut, side, resource);
+  if (chosen && share < DEEPEST_CUT * asked) return [];
   return [
     {
       id: `${side} ${resource}`,
       title: `Lower ${key} of ${listed(cut.containers)} to ${cut.quantity}, to stay within quota ${quota}`,
-      cost: wasChosen(editable, cut, side, resource) ? COST.shrinkToRoom : COST.trimRequest,
+      cost: chosen ? COST.shrinkToRoom : COST.trimRequest,
       spec: cut.spec,
       weakens: `Each pod has less than the ${formatAmount(resource, asked)} of ${key} that it asked for.`,
     },

@@ -6,10 +6,9 @@ import { COST } from "../costs";
 import { listed } from "../phrases";
 import type { Obstacle, Remedy } from "../remedy";
 import { withSpec } from "../spec-edits";
-import { amountIn, capped, largestPassing, wasChosen } from "./cap";
+import { amountIn, capped, DEEPEST_CUT, largestPassing, wasChosen } from "./cap";
 
 const SLIGHT_CUT = 0.8;
-const DEEPEST_CUT = 0.25;
 
 const RISKS = new Map([
   ["cpu", "it may run slower on a busy node"],

@@ -59,8 +59,9 @@ function deletions({ target }: Editable, { mustDelete, replicas }: Outcome): str
 }
 
 /** A CronJob's new template reaches only later Jobs, and a stuck one may keep those from starting. */
-function stuckJobs(cluster: Cluster, { target, pods }: Editable, { template }: Placement): string[] {
-  const names = unique(pods.filter(isPending).flatMap((pod) => controllerRef(pod)?.name ?? []));
+function stuckJobs(cluster: Cluster, { target, pods, subject }: Editable, { template }: Placement): string[] {
+  const podless = subject.workload?.kind === "Job" ? [subject.workload.metadata.name] : [];
+  const names = unique([...podless, ...pods.filter(isPending).flatMap((pod) => controllerRef(pod)?.name ?? [])]);
   return names.flatMap((name) => {
     const job = cluster.get("Job", name, target.namespace);
     const patch = { spec: { template: { spec: strategicPatch(job?.spec.template.spec, template.spec) } } };
