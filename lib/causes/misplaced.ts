@@ -1,6 +1,6 @@
 import type { FilterName } from "@/lib/engine/filter";
 import type { Finding, Judgement } from "@/lib/engine/judge";
-import { maxBy, unique } from "@/lib/k8s/collections";
+import { maxBy } from "@/lib/k8s/collections";
 import { isFinished } from "@/lib/k8s/pods";
 import { matchesNodeTerm, selectsNode } from "@/lib/k8s/selectors";
 import { forbidsScheduling, matchesTaint, tolerates } from "@/lib/k8s/tolerations";
@@ -80,7 +80,8 @@ function prefers({ spec }: Pod, node: NodeState): boolean {
   return preferences.some(({ preference }) => matchesNodeTerm(preference, node));
 }
 
-function unpinned({ cluster, pod, feasible }: Judgement, node: NodeState): Misplacement | undefined {
+function unpinned(judgement: Judgement, node: NodeState): Misplacement | undefined {
+  const { cluster, pod } = judgement;
   const own = cluster.poolOf(node);
   const open = toleratedPools(cluster, pod).filter(({ pool }) => pool.nodes.some((each) => admits(pod, each)));
   const home = open.find(({ pool }) => pool === own);
@@ -92,11 +93,12 @@ function unpinned({ cluster, pod, feasible }: Judgement, node: NodeState): Mispl
         Number(pool.nodes.some((each) => prefers(pod, each))) * 2 + Number(taintKind(taint) === "dedicated"),
     );
   if (!reserved) return undefined;
-  const outside = [node, ...feasible].filter((each) => !open.some(({ pool }) => pool === cluster.poolOf(each)));
+  const isOpen = (each: NodeState): boolean => each === node || judgement.outcome(each) === "pass";
+  const outside = cluster.pools.filter((pool) => !open.some((each) => each.pool === pool) && pool.nodes.some(isOpen));
+  const prefersOutside = (): boolean => outside.some(({ nodes }) => nodes.some((each) => prefers(pod, each)));
   // Whoever wrote a preference for the pool chose to let the pod leave it.
-  if (outside.length === 0 || (home && prefers(pod, node) && !outside.some((each) => prefers(pod, each))))
-    return undefined;
-  const elsewhere = unique(outside.map((each) => cluster.poolOf(each).name));
+  if (outside.length === 0 || (home && prefers(pod, node) && !prefersOutside())) return undefined;
+  const elsewhere = outside.map(({ name }) => name);
   return {
     code: home ? "could-run-elsewhere" : "runs-elsewhere",
     pool: reserved.pool,
@@ -111,7 +113,7 @@ function drifted(judgement: Judgement, node: NodeState): Misplacement | undefine
     LASTING_RULES.includes(filter) && (filter === "InterPodAffinity" || !admits(pod, node));
   if (!judgement.failing(node).some(isLasting)) return undefined;
   const own = cluster.poolOf(node);
-  const refuge = feasible.find((each) => cluster.poolOf(each) === own) ?? feasible[0] ?? node;
+  const refuge = own.nodes.find((each) => judgement.outcome(each) === "pass") ?? feasible[0] ?? node;
   const findings = judgement.findings([node]).filter(({ filter }) => isLasting(filter));
   return { code: "no-longer-passes", pool: cluster.poolOf(refuge), findings };
 }

@@ -160,6 +160,7 @@ test("AKS settings escape dots for az and for Terraform, and never send a boolea
   expect(writing.command).toContain("-g rg -c prod -t managedClusters -n flux");
   expect(writing.command).toContain(String.raw`'common.nodeSelector.a\.b/pool=x'`);
   expect(writing.command).toContain("'common.tolerations[0].operator=Exists'");
+  expect(writing.diff).toContain(String.raw`+common.nodeSelector.a\.b/pool: x`);
   expect(writing.alternatives[0].text).toContain(String.raw`"common.nodeSelector.a\\.b/pool" = "x"`);
 });
 

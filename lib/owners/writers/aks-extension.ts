@@ -1,3 +1,4 @@
+import { yamlDiff } from "@/lib/edits/diff";
 import { mergePatch } from "@/lib/edits/patch";
 import { shellLine, shellQuote } from "@/lib/edits/shell";
 import { isTree, type Path } from "@/lib/edits/tree";
@@ -6,6 +7,7 @@ import { printYaml } from "@/lib/edits/yaml";
 import type { Toleration } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { withValue } from "../layout/layout";
+import { withPresentValues } from "../layout/plan";
 import type { Manager } from "../managers";
 import { changedPaths, codeList, type Route } from "../routes/route";
 import { needed, type OwnerWriting, targetOf } from "./owner-writing";
@@ -85,6 +87,7 @@ function cautions(settings: Setting[]): string[] {
 
 export function aksExtensionWriting(cluster: Cluster, extension: Manager, route: Route, change: Change): OwnerWriting {
   const settings = routeSettings(route);
+  const present = settingsOf(withPresentValues({}, route.edits), "");
   const pairs = settings.map(([key, value]) => shellQuote(`${key}=${value}`)).join(" ");
   const guess =
     route.basis === "guess"
@@ -97,6 +100,11 @@ export function aksExtensionWriting(cluster: Cluster, extension: Manager, route:
       paths: changedPaths(route),
       yaml: printYaml(Object.fromEntries(settings)),
       command: `az k8s-extension update ${clusterWords(cluster)} -n ${shellQuote(extension.name)} --configuration-settings ${pairs}`,
+      diff: yamlDiff(
+        Object.fromEntries(present),
+        Object.fromEntries([...present, ...settings]),
+        "configuration-settings.yaml",
+      ),
       alternatives: [{ label: "Terraform", language: "hcl", text: terraform(settings) }],
       basis: route.basis,
       lasts: true,
