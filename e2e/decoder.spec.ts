@@ -34,7 +34,7 @@ test("each example can be decoded by keyboard", async ({ page }) => {
 });
 
 test("it works with no cluster", async ({ page, serve }) => {
-  const { url } = await serve([], { env: { KUBECONFIG: test.info().outputPath("no-such-kubeconfig") } });
+  const { url } = await serve([]);
   await page.addInitScript((text) => sessionStorage.setItem("podfit:decode", text), EVENT);
   await page.goto(`${url}/decode`);
   await expect(page.getByRole("heading", { level: 2 })).toHaveText("The scheduler ruled out all 5 nodes.");

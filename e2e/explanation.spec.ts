@@ -27,9 +27,7 @@ test("the cause, who must act and the fix are in sight on a small laptop", async
   await expect(panel.getByRole("definition").filter({ hasText: "can land only on gpu" })).toBeVisible();
 
   await panel.getByRole("button", { name: "Copy as Markdown" }).click();
-  await expect
-    .poll(() => clipboardText(page))
-    .toMatch(/\*\*Cause:\*\*[^]*\*\*Evidence:\*\*[^]*\*\*Fix:\*\*[^]*as of 20/);
+  await expect.poll(() => clipboardText(page)).toMatch(/\*\*Cause:\*\*.*\*\*Evidence:\*\*.*\*\*Fix:\*\*.*as of 20/s);
   await expectAccessible(page);
 });
 
@@ -40,6 +38,8 @@ test("another pool's cell shows why not there, and keeps the recommended fix", a
   await expect(panel.getByRole("definition").filter({ hasText: "CriticalAddonsOnly=true:NoSchedule" })).toBeVisible();
   await panel.getByRole("button", { name: /^Copy fix/ }).click();
   expect(await clipboardText(page)).not.toContain("CriticalAddonsOnly");
+  await panel.getByRole("button", { name: "Show that pool" }).click();
+  await expect(panel.getByRole("heading", { name: "On pool gpu" })).toBeVisible();
 });
 
 test("the keyboard reaches each form of a fix, each node, the meaning and the scheduler's message", async ({
@@ -74,6 +74,8 @@ test("the keyboard reaches each form of a fix, each node, the meaning and the sc
   await fold(panel, "spot").press("Enter");
   await expect(panel.getByRole("radiogroup", { name: "Nodes of spot" })).toBeVisible();
   await expectAccessible(page);
+  await panel.getByRole("link", { name: /^Decode it/ }).press("Enter");
+  await expect(page.getByRole("heading", { name: /^The scheduler ruled out all/ })).toBeVisible();
 });
 
 test("a lack of room shows the sum, and leads to who holds it", async ({ page }) => {

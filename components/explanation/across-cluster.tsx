@@ -5,7 +5,7 @@ import { Section } from "@/components/ui/layout";
 import { Code, Prose } from "@/components/ui/prose";
 import { Headroom } from "@/components/whatif/headroom";
 import { Preferences } from "@/components/whatif/preferences";
-import { count } from "@/lib/report/words/phrases";
+import { code, count } from "@/lib/report/words/phrases";
 import type { PreemptionReport } from "@/lib/report/words/preemption";
 import { TOPICS } from "@/lib/report/words/topics";
 import type { Explanation } from "@/lib/views/explanation/explanation";
@@ -17,13 +17,16 @@ import { Funnel } from "./pictures/funnel";
 import { ReadMore } from "./read-more";
 import { SchedulerMessage } from "./scheduler-message";
 
+/** The sentence names this many pods itself. */
+const MOST_NAMED = 4;
+
 const PREEMPTION_GISTS: Partial<Record<PreemptionReport["outcome"], string>> = {
   possible: "Would make room",
   waiting: "Under way",
   unknown: "Unknown",
 };
 
-function Preemption({ preemption: { outcome, text } }: { preemption: PreemptionReport }): ReactNode {
+function Preemption({ preemption: { outcome, text, victims = [] } }: { preemption: PreemptionReport }): ReactNode {
   return (
     <Fold
       title="Evicting other pods"
@@ -33,6 +36,9 @@ function Preemption({ preemption: { outcome, text } }: { preemption: PreemptionR
       <p>
         <Prose text={text} />
       </p>
+      {victims.length > MOST_NAMED && (
+        <Ledger title="It would evict" lines={victims.map((pod) => ({ id: pod, what: pod, figure: "" }))} />
+      )}
       <ReadMore topic={TOPICS.priority} />
     </Fold>
   );
@@ -47,7 +53,7 @@ function Pods({ explanation: { pods, pod } }: { explanation: Explanation }): Rea
   return (
     <Fold title="Pods" gist={count(lines.length + pods.more, "pod")}>
       <Ledger
-        title={lines.length > 1 ? `\`${pod}\` was judged, and stands for the rest.` : undefined}
+        title={lines.length > 1 ? `${code(pod ?? "")} was judged, and stands for the rest.` : undefined}
         lines={lines}
         more={pods.more}
       />

@@ -3,9 +3,10 @@
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { OptionalFixes, WorkloadFixes } from "@/components/fixes/workload-fixes";
-import { useViewState } from "@/components/shell/use-view-state";
+import { changeView, useViewState } from "@/components/shell/use-view-state";
+import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Section } from "@/components/ui/layout";
+import { Muted, Section } from "@/components/ui/layout";
 import { Code } from "@/components/ui/prose";
 import type { Explanation } from "@/lib/views/explanation/explanation";
 import { AcrossCluster } from "./across-cluster";
@@ -22,6 +23,19 @@ interface ExplanationPanelProps {
   column?: string;
 }
 
+function MeantFor({ pool }: { pool: string }): ReactNode {
+  return (
+    <div className={styles.spread}>
+      <Muted>
+        It seems meant for pool <Code>{pool}</Code>.
+      </Muted>
+      <Button size="sm" variant="ghost" icon="arrow-right" onClick={() => changeView({ column: pool })}>
+        Show that pool
+      </Button>
+    </div>
+  );
+}
+
 function Sections({
   row,
   groupBy,
@@ -31,7 +45,7 @@ function Sections({
   groupBy?: string;
   explanation: Explanation;
 }): ReactNode {
-  const { state, fixes, everywhere, evidence, leadingPool } = explanation;
+  const { proviso, fixes, everywhere, evidence, leadingPool, meantFor } = explanation;
   const cell = evidence && { row, column: evidence.verdict.id, groupBy };
   return (
     <div className={styles.panel}>
@@ -53,12 +67,13 @@ function Sections({
           key={cell.column}
           title={
             <>
-              {state === "not-created" ? "Once created, on" : "On"} {evidence.isPool && "pool "}
+              {proviso ? `${proviso}, on` : "On"} {evidence.isPool && "pool "}
               <Code>{evidence.verdict.name}</Code>
             </>
           }
           aside={<VerdictBadge verdict={evidence.verdict} />}
         >
+          {fixes === "needed" && meantFor && meantFor !== cell.column && <MeantFor pool={meantFor} />}
           <ColumnEvidence cell={cell} evidence={evidence} />
         </Section>
       )}

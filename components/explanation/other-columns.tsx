@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
-import { list } from "@/lib/report/words/phrases";
+
 import type { ColumnVerdict } from "@/lib/views/explanation/evidence";
 import { Answer } from "./answer";
 import type { CellRef } from "./cell";
@@ -20,7 +20,8 @@ function AskedEvidence({ cell }: { cell: CellRef }): ReactNode {
 
 /** Another pool's taint is no news, so a pool that never fits gets plain words and no red badge. */
 function Gist({ verdict }: { verdict: ColumnVerdict }): ReactNode {
-  return verdict.state === "never" ? `No: ${list(verdict.reasons) || "no nodes"}` : <VerdictBadge verdict={verdict} />;
+  if (verdict.state !== "never") return <VerdictBadge verdict={verdict} />;
+  return `Ruled out: ${verdict.reasons.join(", ") || "no nodes"}`;
 }
 
 /** Every column but that of `cell`, each opening to its evidence. */
@@ -31,6 +32,7 @@ export function OtherColumns({ cell }: { cell: CellRef }): ReactNode {
         {(verdicts) =>
           verdicts
             .filter(({ id }) => id !== cell.column)
+            .sort((a, b) => Number(a.state === "never") - Number(b.state === "never"))
             .map((verdict) => (
               <Fold key={verdict.id} title={verdict.name} gist={<Gist verdict={verdict} />}>
                 <AskedEvidence cell={{ ...cell, column: verdict.id }} />

@@ -4,9 +4,10 @@ import { Icon } from "@/components/ui/icon";
 import type { Topic } from "@/lib/report/words/topics";
 import styles from "./panel.module.css";
 
-export function ReadMore({ topic: { lesson, docsUrl } }: { topic: Topic }): ReactNode {
+export function ReadMore({ topic: { lesson, docsUrl }, children }: { topic: Topic; children?: ReactNode }): ReactNode {
   return (
     <p className={styles.links}>
+      {children}
       <Link href={`/learn/${lesson}`} prefetch={false}>
         <Icon name="book" /> Try it in a lesson
       </Link>

@@ -1,6 +1,9 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { pastedText } from "@/components/decoder/pasted-text";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
+import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
 import type { SelfCheck } from "@/lib/report/self-check";
 import { TOPICS } from "@/lib/report/words/topics";
@@ -22,7 +25,11 @@ export function SchedulerMessage({ check: { agrees, text, scheduler, rebuilt } }
         {rebuilt && "podfit rebuilds this message from its own verdicts, to check itself. "}
         <Prose text={text} />
       </p>
-      <ReadMore topic={TOPICS.scheduler} />
+      <ReadMore topic={TOPICS.scheduler}>
+        <Link href="/decode" prefetch={false} onClick={() => pastedText.write(scheduler)}>
+          <Icon name="search" /> Decode it phrase by phrase
+        </Link>
+      </ReadMore>
     </Fold>
   );
 }

@@ -21,7 +21,7 @@ function GuestLines({ guests, column }: { guests: Guest[]; column: string }): Re
   const lines = guests.map((guest) => ({
     id: guest.row,
     what: <WorkloadName workload={guest} onOpen={(row) => changeView({ row, column })} />,
-    figure: <VerdictBadge verdict={guest.verdict} />,
+    figure: guest.isGated ? "Once its gate is lifted" : <VerdictBadge verdict={guest.verdict} />,
   }));
   return <Ledger lines={lines} />;
 }

@@ -17,7 +17,7 @@ interface Props {
 const FIRST_TENANTS = 8;
 
 const PURPOSES: Record<TaintKind, string> = {
-  symptom: "Unwell, starting or leaving",
+  symptom: "Out of service",
   system: "For cluster add-ons",
   "control-plane": "Control plane",
   spot: "May be taken away",

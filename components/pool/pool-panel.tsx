@@ -7,7 +7,7 @@ import styles from "@/components/explanation/panel.module.css";
 import { NodeTiles } from "@/components/explanation/pictures/node-tiles";
 import { useViewState } from "@/components/shell/use-view-state";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Section } from "@/components/ui/layout";
+import { Muted, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Code, Prose } from "@/components/ui/prose";
 import { count } from "@/lib/report/words/phrases";
@@ -49,6 +49,7 @@ function Sections({ pool, column, groupBy }: { pool: PoolView; column: string; g
       {nodes > 0 && (
         <Section title="Room">
           <Room view={pool} />
+          <Muted>Each tile is a node, filled to its fullest resource. Pick one to see inside.</Muted>
           <NodeTiles label={`Nodes of ${name}`} tiles={tiles} total={nodes} chosen={chosen} onChoose={setChosen} />
           {chosen && <OneNode node={chosen} />}
         </Section>

@@ -18,12 +18,35 @@ interface BarsProps {
   label: string;
   rows: BarRow[];
   legend?: Partial<Record<Mark, string>>;
+  /** Each row fills the width, for rows in different units. */
+  ownScales?: boolean;
 }
 
-/** Labelled horizontal bars on one scale. To a screen reader it is a table. */
-export function Bars({ label, rows, legend }: BarsProps): ReactNode {
-  const ends = rows.flatMap(({ spans }) => spans.map(({ to }) => to));
-  const percent = scaleLinear([0, Math.max(1, ...ends)], [0, 100]);
+function endOf({ spans }: BarRow): number {
+  return Math.max(1, ...spans.map(({ to }) => to));
+}
+
+function Bar({ spans, end }: Pick<BarRow, "spans"> & { end: number }): ReactNode {
+  const percent = scaleLinear([0, end], [0, 100]);
+  return (
+    <svg aria-hidden="true">
+      {spans.map(({ mark, from, to }) => (
+        <rect
+          key={mark}
+          data-mark={mark}
+          x={`${percent(from)}%`}
+          y={mark === "asked" ? "30%" : 0}
+          width={mark === "limit" ? 1.5 : `${percent(to - from)}%`}
+          height={mark === "asked" ? "40%" : "100%"}
+        />
+      ))}
+    </svg>
+  );
+}
+
+/** Labelled horizontal bars. To a screen reader it is a table. */
+export function Bars({ label, rows, legend, ownScales }: BarsProps): ReactNode {
+  const longest = Math.max(...rows.map(endOf));
   return (
     <figure className={styles.bars} data-tone={rows[0]?.tone ?? "neutral"}>
       <table aria-label={label}>
@@ -34,18 +57,7 @@ export function Bars({ label, rows, legend }: BarsProps): ReactNode {
                 {row.label}
               </th>
               <td>
-                <svg aria-hidden="true">
-                  {row.spans.map(({ mark, from, to }) => (
-                    <rect
-                      key={mark}
-                      data-mark={mark}
-                      x={`${percent(from)}%`}
-                      y={mark === "asked" ? "30%" : 0}
-                      width={mark === "limit" ? 1.5 : `${percent(to - from)}%`}
-                      height={mark === "asked" ? "40%" : "100%"}
-                    />
-                  ))}
-                </svg>
+                <Bar spans={row.spans} end={ownScales ? endOf(row) : longest} />
               </td>
               <td>{row.figure}</td>
             </tr>

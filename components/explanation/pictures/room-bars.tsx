@@ -6,7 +6,7 @@ import { type BarRow, Bars } from "./bars";
 interface RoomBarsProps {
   label: string;
   bars: RoomBar[];
-  /** What a pod asks for, drawn from where the free room begins. */
+  /** What a pod asks for, drawn from where the free room begins. Without it, each bar is a resource of its own. */
   asked?: number;
   tone?: Tone;
 }
@@ -29,5 +29,5 @@ export function RoomBars({ label, bars, asked, tone }: RoomBarsProps): ReactNode
     }),
   );
   const legend = { used: "Requested, whether used or not", room: "Free", ...(asked && { asked: "This pod" }) };
-  return <Bars label={label} rows={rows} legend={legend} />;
+  return <Bars label={label} rows={rows} legend={legend} ownScales={!asked} />;
 }

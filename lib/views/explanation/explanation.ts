@@ -1,10 +1,12 @@
 import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
+import { poolNames } from "@/lib/causes/node-facts";
 import type { Judgement } from "@/lib/engine/judge";
-import { maxBy } from "@/lib/k8s/collections";
+import { maxBy, unique } from "@/lib/k8s/collections";
 import { fullName } from "@/lib/k8s/kinds";
+import type { Cluster } from "@/lib/model/cluster";
 import type { SubjectState } from "@/lib/model/subject";
 import { type SelfCheck, selfCheck } from "@/lib/report/self-check";
-import { count } from "@/lib/report/words/phrases";
+import { count, poolList } from "@/lib/report/words/phrases";
 import { describePreemption, type PreemptionReport } from "@/lib/report/words/preemption";
 import { summaryParts } from "@/lib/report/words/summary";
 import { type Column, columnsOf, findColumn } from "../matrix/columns";
@@ -32,12 +34,15 @@ export interface Explanation {
   action?: string;
   /** `optional`: no node takes the pod now, but one will without help. */
   fixes: "needed" | "optional" | "none";
+  /** What must happen before any node is even tried. It keeps a green pool from misleading. */
+  proviso?: string;
   /** What is wrong whatever the node. */
   everywhere: Capped<ReasonView>;
   /** For the column that was asked for or else the leading one. Absent when no node was read. */
   evidence?: Evidence;
-  /** The pool that the pod was meant for, or runs on. */
+  /** The pool that the pod was meant for or, failing that, runs on. */
   leadingPool?: string;
+  meantFor?: string;
   columns: number;
   funnel: FunnelView;
   preemption?: PreemptionReport;
@@ -63,10 +68,23 @@ function podFacts({ subject, subjects }: Row): Pick<Explanation, "pod" | "pods" 
   };
 }
 
-function sentencesFor(row: Row, diagnosis: Diagnosis): Pick<Explanation, "cause" | "action"> {
-  if (!isRunningDaemonSet(row) || diagnosis.actor !== "nobody" || row.subjects.length < 2)
-    return summaryParts(diagnosis);
-  return { cause: `It runs one pod on each of ${count(row.subjects.length, "node")}.` };
+/** A diagnosis speaks of one pod, which says little of a workload whose many pods all run. */
+function sentencesFor(cluster: Cluster, row: Row, diagnosis: Diagnosis): Pick<Explanation, "cause" | "action"> {
+  const { cause } = diagnosis;
+  const nodes = unique(row.subjects.flatMap(({ pod }) => cluster.node(pod.spec.nodeName ?? "") ?? []));
+  if (cause.code !== "running" || cause.unknown || nodes.length < 2) return summaryParts(diagnosis);
+  const used = poolNames(cluster, nodes);
+  const spare = cause.pools.filter((pool) => !used.includes(pool));
+  const where = `${count(nodes.length, "node")} in ${poolList(used)}`;
+  if (isRunningDaemonSet(row)) return { cause: `It runs one pod on each of ${where}.` };
+  const elsewhere = spare.length > 0 ? `could also run in ${poolList(spare)}` : "no other pool would take one now";
+  return { cause: `Its pods run on ${where}, and ${elsewhere}.` };
+}
+
+function provisoOf({ subject, cause, also }: Diagnosis): string | undefined {
+  if (subject.state === "not-created") return "Once created";
+  if (subject.state === "pending" && subject.pod.spec.schedulingGates?.length) return "Without its gates";
+  return [cause, ...also].some(({ code }) => code === "other-scheduler") ? "By the default scheduler" : undefined;
 }
 
 export function explain(context: QueryContext, row: Row, column?: Column, groupBy?: string): Explanation {
@@ -83,11 +101,13 @@ export function explain(context: QueryContext, row: Row, column?: Column, groupB
       state: subject.state,
       verdict: diagnosis.verdict,
       ...podFacts(row),
-      ...sentencesFor(row, diagnosis),
+      ...sentencesFor(context.cluster, row, diagnosis),
       fixes: diagnosis.actor !== "nobody" ? "needed" : isBlocked ? "optional" : "none",
+      proviso: provisoOf(diagnosis),
       everywhere: reasonViews(judgement, judgement.everywhere),
       evidence: shown && evidenceOf(judgement, shown),
       leadingPool: leading?.id,
+      meantFor: diagnosis.pool,
       columns: columnsOf(context.cluster, groupBy).length,
       funnel: funnelOf(judgement),
       preemption: isBlocked ? describePreemption(judgement) : undefined,

@@ -14,9 +14,9 @@ export function fixesOf(cluster: Cluster, subject: Subject): Fix[] {
   return cluster.memo(`fixes ${subject.state} ${namespace}/${name}`, () => findFixes(cluster, subject));
 }
 
-export function ticketFor({ cluster, sourceName, now }: QueryContext, subject: Subject, facts: TicketContext): string {
+export function ticketFor({ cluster, now }: QueryContext, subject: Subject, facts: TicketContext): string {
   const entry = { ...reportEntry(cluster, subject, {}), fixes: fixesOf(cluster, subject) };
-  return ticket(entry, { ...facts, cluster: sourceName, asOf: `${now.toISOString().slice(0, 16)}Z` });
+  return ticket(entry, { ...facts, asOf: `${now.toISOString().slice(0, 16)}Z` });
 }
 
 const KIND_NAMES: Record<string, string> = {

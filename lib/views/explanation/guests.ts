@@ -14,6 +14,8 @@ import { type ColumnVerdict, columnVerdicts } from "./evidence";
 export interface Guest extends RowName {
   row: string;
   verdict: ColumnVerdict;
+  /** No scheduler tries it yet, wherever it would fit. */
+  isGated: boolean;
 }
 
 export interface GuestPage {
@@ -57,9 +59,17 @@ export function guestPage({ cluster, namespace }: QueryContext, column: Column, 
   for (const entry of entries.slice(from, from + affordable)) {
     if (guests.length === GUESTS_PER_PAGE) break;
     next++;
-    const [verdict] = withJudgement(cluster, podOf(entry) as Pod, (judgement) => columnVerdicts(judgement, [column]));
+    const pod = podOf(entry) as Pod;
+    const [verdict] = withJudgement(cluster, pod, (judgement) => columnVerdicts(judgement, [column]));
     if (!verdict || verdict.state === "never") continue;
-    guests.push({ row: entry.id, kind: entry.kind, namespace: entry.namespace, name: entry.name, verdict });
+    guests.push({
+      row: entry.id,
+      kind: entry.kind,
+      namespace: entry.namespace,
+      name: entry.name,
+      verdict,
+      isGated: Boolean(pod.spec.schedulingGates?.length),
+    });
   }
   return { guests, rest: next < entries.length ? { from: next, count: entries.length - next } : undefined };
 }

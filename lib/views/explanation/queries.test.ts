@@ -54,6 +54,28 @@ describe("explanation", () => {
     expect(evidence.verdict).toMatchObject({ state: "fits", fit: evidence.verdict.total });
   });
 
+  it("speaks of all the pods of a running workload", () => {
+    expect(ask(demo, "explanation", { row: "Deployment/shop/storefront" })).toMatchObject({
+      cause: expect.stringMatching(/^Its pods run on \d nodes in pool `general`, and could also run in pool `memory`/),
+      fixes: "none",
+    });
+  });
+
+  it("says what stands before a pool that fits, for a pod that no scheduler tries", () => {
+    const provisoOf = (row) => ask(demo, "explanation", { row }).proviso;
+    expect(provisoOf("Job/shop/schema-migration")).toBe("Without its gates");
+    expect(provisoOf("Deployment/staging/preview")).toBe("Once created");
+    expect(provisoOf(CHECKOUT)).toBeUndefined();
+  });
+
+  it("shows nothing green when no node could be read", () => {
+    const cluster = clusterOf([testPod("new", testSpec("1"))]);
+    cluster.setCoverage("Node", { cause: "forbidden" });
+    const { verdict, cause, evidence } = ask(cluster, "explanation", { row: "Pod/default/new" });
+    expect([verdict, evidence]).toEqual(["unknown", undefined]);
+    expect(cause).toContain("may not list `nodes`");
+  });
+
   it("has no answer for a row that is gone", () => {
     expect(ask(demo, "explanation", { row: "Deployment/shop/gone" })).toBeNull();
     expect(ask(demo, "fixes", { row: "nonsense" })).toBeNull();
@@ -102,5 +124,10 @@ describe("fixes", () => {
     expect(text.trim().split("\n").length).toBeLessThanOrEqual(10);
     expect(text).toContain("**Fix:**");
     expect(text).toContain("`prod`, as of 2026-03-02T10:30Z");
+  });
+
+  it("says in a ticket that it is about a what-if", () => {
+    const text = ask(demo, "ticket", { row: CHECKOUT, warnings: [], whatIf: ["remove-pool:spot"] });
+    expect(text).toContain("prod, supposing remove-pool:spot");
   });
 });

@@ -4,7 +4,7 @@ import { pinFixes } from "@/lib/fixes/pin";
 import type { Subject } from "@/lib/model/subject";
 import { type Column, columnsOf, findColumn } from "../matrix/columns";
 import { findRow } from "../matrix/rows";
-import { defineQuery, type QueryContext } from "../query";
+import { baseParams, defineQuery, type QueryContext } from "../query";
 import { columnVerdicts, evidenceOf, nodeVerdicts } from "./evidence";
 import { explain } from "./explanation";
 import { fixesOf, ownersView, ticketFor } from "./fixes";
@@ -75,11 +75,12 @@ export const explanationQueries = {
   }),
 
   ticket: defineQuery({
-    params: rowParams.extend({ since: name.optional(), warnings: z.array(z.string().max(5000)).max(100) }),
+    params: baseParams.extend({ row: name, since: name.optional(), warnings: z.array(z.string().max(5000)).max(100) }),
     follows: rowSubjects,
-    answer(context, { row, ...facts }) {
+    answer(context, { row, whatIf = [], ...facts }) {
       const [subject] = rowSubjects(context, { row });
-      return subject && ticketFor(context, subject, facts);
+      const cluster = whatIf.length > 0 ? `${context.sourceName}, supposing ${whatIf.join(" ")}` : context.sourceName;
+      return subject && ticketFor(context, subject, { ...facts, cluster });
     },
   }),
 

@@ -88,6 +88,35 @@ describe("room", () => {
     expect(room.held.holders.items[0]).toMatchObject({ name: "nominee", detail: "nominated, not there yet: 3" });
   });
 
+  it("counts a pod that is being shrunk at its old size, and says so", () => {
+    const containerStatuses = [{ name: "main", resources: { requests: { cpu: "3" } } }];
+    const shrinking = {
+      ...testPod("old", testSpec("1", { nodeName: "a" })),
+      status: { phase: "Running", containerStatuses },
+    };
+    const cluster = clusterOf([testNode("a"), shrinking, testPod("new", testSpec("2"))], { version: "1.34.3" });
+    expect(reasonsFor(cluster, "new").items[0].room.held.holders.items[0].detail).toMatch(/^being resized.*: 3$/);
+  });
+
+  it("names pod-level resources, which replace the containers' sum", () => {
+    const pod = testPod("new", testSpec("1", { resources: { requests: { cpu: "6" } } }));
+    const { parts } = reasonsFor(clusterOf([testNode("a"), pod], { version: "1.34.3" }), "new").items[0].room;
+    expect(parts).toEqual([{ text: expect.stringContaining("The pod's own `resources`"), amount: "6" }]);
+  });
+
+  it("is a minor reason on a node that is closed anyway", () => {
+    const cluster = clusterOf([
+      testNode("a", { taints: [{ key: "x", effect: "NoSchedule" }] }),
+      testPod("tenant", testSpec("3", { nodeName: "a" })),
+      testPod("new", testSpec("2")),
+    ]);
+    const reasons = reasonsFor(cluster, "new").items.map(({ label, isMinor }) => [label, isMinor]);
+    expect(reasons).toEqual([
+      ["taint", false],
+      ["cpu", true],
+    ]);
+  });
+
   it("names the init container that sets the request", () => {
     const initContainers = [{ name: "migrate", resources: { requests: { cpu: "6" } } }];
     const cluster = clusterOf([testNode("a"), testPod("new", testSpec("1", { initContainers }))]);

@@ -33,8 +33,11 @@ export interface RoomView {
 const MOST_BARS = 3;
 
 export function roomBar(name: string, resource: string, allocatable: number, requested: number): RoomBar {
-  const free = amount(resource, Math.max(0, allocatable - requested));
-  return { name, allocatable, requested, words: { free, allocatable: amount(resource, allocatable) } };
+  // Five digits of millicores are hard to read.
+  const inCores = resource === "cpu" && allocatable >= 10_000;
+  const figure = (value: number): string => (inCores ? String(value / 1000) : amount(resource, value));
+  const words = { free: figure(Math.max(0, allocatable - requested)), allocatable: figure(allocatable) };
+  return { name, allocatable, requested, words };
 }
 
 function describePart({ source, name = "", defaulted }: RequestPart): string {
