@@ -22,7 +22,7 @@ function Owners({ owners: { links, isManaged } }: Pick<Found, "owners">): ReactN
   const home = links.find(({ mark }) => mark);
   if (!home || links.length < 2) return null;
   return (
-    <Fold title="Where an edit lasts" gist={home.kind} startsOpen={isManaged}>
+    <Fold title="Where the edit belongs" gist={home.kind} startsOpen={isManaged}>
       <Chain label="Owners, from the outermost down to the pod" links={links} tone="accent" />
     </Fold>
   );

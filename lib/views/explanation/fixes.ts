@@ -44,7 +44,7 @@ export function ownersView(cluster: Cluster, subject: Subject): OwnersView {
     kind: KIND_NAMES[link.kind] ?? link.kind,
     name: link.name,
     note: noteOn(link),
-    mark: link.editHere ? "Edit here" : undefined,
+    mark: link.editHere ? (link.hasNoField ? "Has no setting" : "Edit here") : undefined,
   }));
   return { links, isManaged: chain.some(({ role }) => role === "resource" || role === "manager") };
 }
