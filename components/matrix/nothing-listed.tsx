@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Loading } from "@/components/shell/loading";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { Layout } from "@/lib/views/matrix/layout";
@@ -33,6 +34,9 @@ function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps
     <Button onClick={() => showView("all")}>Look in all {counted(totals.all, "workload")}</Button>
   );
 
+  if (view === "misplaced" && listing.unjudged > 0) {
+    return <Loading title="Looking at the running pods" progress={`${counted(listing.unjudged, "workload")} to go`} />;
+  }
   if (totals[view] > 0) {
     const actions = (
       <>

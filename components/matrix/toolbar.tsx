@@ -84,7 +84,11 @@ export function Toolbar(props: ToolbarProps): ReactNode {
     value: view,
     label: (
       <>
-        {VIEW_WORDS[view]} <span className={styles.count}>{listing.totals[view].toLocaleString("en")}</span>
+        {VIEW_WORDS[view]}{" "}
+        <span className={styles.count}>
+          {listing.totals[view].toLocaleString("en")}
+          {view === "misplaced" && listing.unjudged > 0 && "+"}
+        </span>
       </>
     ),
   }));

@@ -1,7 +1,8 @@
 "use client";
 
-import { useCallback, useEffect, useState } from "react";
-import { useQuery } from "@/components/data/use-query";
+import { useEffect, useState } from "react";
+import { type QueryState, useQuery } from "@/components/data/use-query";
+import { useStatus } from "@/components/data/use-status";
 import { useChanges } from "@/components/whatif/use-changes";
 import type { RowFilter } from "@/lib/views/matrix/filter";
 import type { Listing } from "@/lib/views/matrix/listing";
@@ -16,20 +17,30 @@ export interface Shown {
   rows: HeldRows;
 }
 
-const TICK_MS = 1000;
+const LEAVERS_MS = 1000;
+const FIRST_PASSES_MS = 200;
+/** Longer than the pause between revisions, each of which makes a pass anyway. */
+const LATER_PASSES_MS = 1500;
 
-function useTick(active: boolean, onTick: () => void): void {
+/** On a large cluster the listing is made in passes. This asks for the next until there is none. */
+function useSettlingListing(filter: RowFilter): QueryState<Listing> {
+  const revision = useStatus()?.revision;
+  const [asked, setAsked] = useState({ revision, pass: 0 });
+  const query = useQuery("matrixListing", { ...filter, pass: asked.revision === revision ? asked.pass : 0 });
+  const pass = query.loading ? undefined : query.data?.nextPass;
+  const wait = query.data?.unjudged ? FIRST_PASSES_MS : LATER_PASSES_MS;
+
   useEffect(() => {
-    if (!active) return;
-    const timer = setInterval(onTick, TICK_MS);
-    return () => clearInterval(timer);
-  }, [active, onTick]);
+    if (pass === undefined) return;
+    const timer = setTimeout(() => setAsked({ revision, pass }), wait);
+    return () => clearTimeout(timer);
+  }, [pass, revision, wait]);
+  return query;
 }
 
 export function useListing(filter: RowFilter): { shown?: Shown; error?: string; sortAgain: () => void } {
   const question = JSON.stringify([filter, useChanges()]);
-  const [pass, setPass] = useState(0);
-  const { data, error, loading } = useQuery("matrixListing", { ...filter, pass });
+  const { data, error, loading } = useSettlingListing(filter);
   const [shown, setShown] = useState<Shown>();
 
   if (data && !loading && (shown?.listing !== data || shown.question !== question)) {
@@ -37,16 +48,14 @@ export function useListing(filter: RowFilter): { shown?: Shown; error?: string; 
     setShown({ question, filter, listing: data, rows });
   }
 
-  const rearrange = useCallback((arrange: (last: Shown) => HeldRows): void => {
-    setShown((last) => last && { ...last, rows: arrange(last) });
-  }, []);
-  const askAgain = useCallback(() => setPass((last) => last + 1), []);
-  const dropLeavers = useCallback(
-    () => rearrange(({ rows, listing }) => holdRows(rows, listing.ids, Date.now())),
-    [rearrange],
-  );
-  useTick(!loading && data?.settling === true, askAgain);
-  useTick(Boolean(shown?.rows.leaving.size), dropLeavers);
+  const hasLeavers = Boolean(shown?.rows.leaving.size);
+  useEffect(() => {
+    if (!hasLeavers) return;
+    const drop = (last?: Shown): Shown | undefined =>
+      last && { ...last, rows: holdRows(last.rows, last.listing.ids, Date.now()) };
+    const timer = setInterval(() => setShown(drop), LEAVERS_MS);
+    return () => clearInterval(timer);
+  }, [hasLeavers]);
 
-  return { shown, error, sortAgain: () => rearrange(({ listing }) => sortedRows(listing.ids)) };
+  return { shown, error, sortAgain: () => setShown(shown && { ...shown, rows: sortedRows(shown.listing.ids) }) };
 }

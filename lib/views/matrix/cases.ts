@@ -6,7 +6,7 @@ import { withJudgement } from "@/lib/engine/judge";
 import { groupBy } from "@/lib/k8s/collections";
 import { podCondition } from "@/lib/k8s/pods";
 import { selectsNode } from "@/lib/k8s/selectors";
-import { tolerates } from "@/lib/k8s/tolerations";
+import { forbidsScheduling, tolerates } from "@/lib/k8s/tolerations";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
@@ -63,12 +63,12 @@ function alike(troubled: Subject[]): Subject[][] {
   return [...(shapes.size > MOST_SHAPES ? groupBy(troubled, symptomKey) : shapes).values()];
 }
 
-/** Running pods that may be misplaced. One judgement tells for those of a pool whose nodes would take them again. */
+/** Running pods that may be misplaced. One judgement tells for those that stand alike with their nodes. */
 function suspects(cluster: Cluster, { running, workload }: Entry): Subject[][] {
   const situation = ({ spec }: Pod): string => {
     const node = cluster.node(spec.nodeName ?? "") as NodeState;
-    const untolerated = node.taints.filter((taint) => !tolerates(spec.tolerations, taint)).map(({ key }) => key);
-    return `${cluster.poolOf(node).name} ${selectsNode(spec, node)} ${untolerated}`;
+    const taints = node.taints.filter(forbidsScheduling);
+    return `${selectsNode(spec, node)} ${taints.map((taint) => tolerates(spec.tolerations, taint) || taint.key)}`;
   };
   const pods = running.filter((pod) => mayBeMisplaced(cluster, pod)).sort(compareObjects);
   const toSubject = (pod: Pod): Subject => ({ state: "running", pod, workload });

@@ -5,7 +5,7 @@ import { type Case, compareCases } from "./cases";
 import type { Entry } from "./census";
 import { calmState, isInView, matchesCase, type RowFilter, workloadTest } from "./filter";
 import { ROW_STATES, type RowState, type View } from "./states";
-import { type Surveyed, survey } from "./survey";
+import { type Survey, type Surveyed, type SurveyOptions, survey } from "./survey";
 
 export interface CauseTally {
   key: string;
@@ -18,7 +18,7 @@ export interface CauseTally {
   first: { row: string; name: string };
 }
 
-export interface Listing {
+export interface Listing extends Omit<Survey, "rows"> {
   /** Row ids, worst first. */
   ids: string[];
   /** The id to select, for the few rows that are listed for another cause than their worst. */
@@ -29,7 +29,6 @@ export interface Listing {
   states: { state: RowState; workloads: number }[];
   causes: CauseTally[];
   namespaces: string[];
-  settling: boolean;
 }
 
 /** Enough for any list that someone reads. The search finds the rest. */
@@ -102,8 +101,8 @@ function tallyCauses(rows: Surveyed[], filter: RowFilter): CauseTally[] {
     }));
 }
 
-export function listing(context: QueryContext, filter: RowFilter, hypothetical: boolean): Listing {
-  const { rows, settling } = survey(context, hypothetical);
+export function listing(context: QueryContext, filter: RowFilter & SurveyOptions): Listing {
+  const { rows, ...progress } = survey(context, filter);
   const passes = workloadTest(context.cluster, filter);
   const narrowed = rows.filter(({ entry, cases }) => passes(entry, cases));
   const total = (view: View): number =>
@@ -117,6 +116,6 @@ export function listing(context: QueryContext, filter: RowFilter, hypothetical: 
     states: tallyStates(narrowed, filter.view),
     causes: tallyCauses(narrowed, filter),
     namespaces: unique(rows.map(({ entry }) => entry.namespace)).sort(compareText),
-    settling,
+    ...progress,
   };
 }

@@ -85,17 +85,33 @@ describe("the listing", () => {
       ...object,
       metadata: { ...object.metadata, labels: { ...object.metadata.labels, team: "a" } },
     });
-    expect(ask(context, "matrixListing")).toMatchObject({ states: [{ state: "waiting" }], settling: false });
+    expect(ask(context, "matrixListing")).toMatchObject({ states: [{ state: "waiting" }], nextPass: undefined });
   });
 
   test("catches up in passes when there are too many rows to judge at once", () => {
     const lost = { pod: { nodeSelector: { team: "a" } }, pending: 1 };
-    const context = withPools(...Array.from({ length: 500 }, (_, index) => deployment(now, `a/web-${index}`, lost)));
-    ask(context, "matrixListing");
+    const context = withPools(...Array.from({ length: 250 }, (_, index) => deployment(now, `a/web-${index}`, lost)));
+    expect(ask(context, "matrixListing")).toMatchObject({ states: [{ workloads: 250 }], nextPass: undefined });
     context.cluster.put(slim({ ...poolObjects(now)[3], metadata: { name: "new", labels: { team: "a" } } }));
-    expect(ask(context, "matrixListing").settling).toBe(true);
-    const later = ask({ ...context, now: new Date(now.getTime() + 1000) }, "matrixListing");
-    expect(later).toMatchObject({ states: [{ state: "waiting", workloads: 500 }], settling: false });
+    expect(ask(context, "matrixListing").nextPass).toBe(1);
+    const later = ask(context, "matrixListing", { pass: 1 });
+    expect(later).toMatchObject({ states: [{ state: "waiting", workloads: 250 }], nextPass: undefined });
+  });
+
+  test("does not keep the Pending rows waiting for the running ones, and says how many are left", () => {
+    const stray = { pod: { tolerations: confinedTo("payments").tolerations }, requests: {}, on: nodesOf("general", 0) };
+    const context = withPools(...Array.from({ length: 250 }, (_, index) => deployment(now, `a/web-${index}`, stray)));
+    expect(ask(context, "matrixListing")).toMatchObject({ totals: { misplaced: 200 }, unjudged: 50 });
+    expect(ask(context, "matrixListing", { pass: 1 })).toMatchObject({ totals: { misplaced: 250 }, unjudged: 0 });
+  });
+
+  test("keeps what it found under a what-if out of the real answer", () => {
+    const context = withPools(deployment(now, "a/web", { pending: 1 }));
+    context.cluster.suppose(() => {
+      for (const { object } of context.cluster.nodes) context.cluster.remove(refOf(object));
+      expect(ask(context, "matrixListing", { whatIf: ["no nodes"] }).states[0].state).not.toBe("waiting");
+    });
+    expect(ask(context, "matrixListing").states).toEqual([{ state: "waiting", workloads: 1 }]);
   });
 });
 

@@ -11,10 +11,10 @@ const name = z.string().max(1000);
 const groupBy = name.optional();
 
 export const matrixQueries = {
-  /** Which rows there are, and the tallies. `pass` does nothing but make the page ask again while it is settling. */
+  /** Which rows there are, and the tallies. */
   matrixListing: defineQuery({
     params: baseParams.extend(rowFilter.shape).extend({ pass: z.number().optional() }),
-    answer: (context, params) => listing(context, params, Boolean(params.whatIf?.length)),
+    answer: (context, params) => listing(context, params),
   }),
 
   matrixLayout: defineQuery({

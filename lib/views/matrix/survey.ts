@@ -1,5 +1,7 @@
 import { mayBeMisplaced } from "@/lib/causes/misplaced";
+import { groupBy } from "@/lib/k8s/collections";
 import type { Cluster } from "@/lib/model/cluster";
+import type { Subject } from "@/lib/model/subject";
 import type { QueryContext } from "../query";
 import { type Case, casesOf } from "./cases";
 import { census, type Entry } from "./census";
@@ -13,70 +15,90 @@ export interface Surveyed {
 
 export interface Survey {
   rows: Surveyed[];
-  /** Some rows' causes are from an earlier state. Ask again, even if nothing changes. */
-  settling: boolean;
+  /** Running workloads that have not yet been looked at, and so may be misplaced. */
+  unjudged: number;
+  /** If set, asking for this pass will improve the answer, even if nothing changes. */
+  nextPass?: number;
 }
 
-const NODE_TESTS_PER_PASS = 250_000;
-const MOST_ROWS_PER_PASS = 400;
-const PASS_MS = 1000;
-
-function sameItems<Item>(a: readonly Item[], b: readonly Item[], key: (item: Item) => unknown): boolean {
-  if (a.length !== b.length) return false;
-  if (a.every((item, index) => key(item) === key(b[index] as Item))) return true;
-  const keys = new Set(a.map(key));
-  return b.every((item) => keys.has(key(item)));
+export interface SurveyOptions {
+  whatIf?: readonly string[];
+  /** Pages that ask for the same pass share it. */
+  pass?: number;
 }
 
-function hasSamePods(a: Entry, b: Entry): boolean {
+const NEVER = -1;
+const NODE_TESTS_PER_PASS = 125_000;
+const MOST_JUDGEMENTS_PER_PASS = 200;
+
+function hasSameTrouble(a: Entry, b: Entry): boolean {
   // A pod that was never created is made anew each time, so its workload stands for it.
-  const sameTrouble = sameItems(a.troubled, b.troubled, (one) =>
-    one.state === "not-created" ? one.workload : one.pod,
-  );
-  return sameTrouble && sameItems(a.running, b.running, (pod) => pod);
+  const key = (subject?: Subject): unknown => (subject?.state === "not-created" ? subject.workload : subject?.pod);
+  return a.troubled.length === b.troubled.length && a.troubled.every((one, at) => key(one) === key(b.troubled[at]));
 }
 
-function fresh(cluster: Cluster, entry: Entry): Surveyed {
+function judged(cluster: Cluster, entry: Entry): Surveyed {
   return { entry, cases: casesOf(cluster, entry), revision: cluster.revision };
 }
 
-/** Roughly. Looking over the pods of a workload that needs none is not free either. */
+function carriedOver(cluster: Cluster, entry: Entry, last: Surveyed | undefined): Surveyed {
+  if (last && hasSameTrouble(last.entry, entry)) return { ...last, entry };
+  return entry.troubled.length > 0 ? judged(cluster, entry) : { entry, cases: [], revision: NEVER };
+}
+
+/** Roughly. Looking over the pods of a workload that needs no judgement is not free either. */
 function judgementsFor(cluster: Cluster, { cases, entry }: Surveyed): number {
   const [pod] = entry.running;
   return cases.length || (pod && mayBeMisplaced(cluster, pod) ? 1 : 0.05);
 }
 
-function rollingSurvey(cluster: Cluster, entries: Entry[], known: Map<string, Surveyed>): Survey {
-  const rows = entries.map((entry) => {
-    const last = known.get(entry.id);
-    return last && hasSamePods(last.entry, entry) ? { ...last, entry } : fresh(cluster, entry);
-  });
+/** Judges again those that have waited longest, as many as one pass affords. */
+function takeTurns(cluster: Cluster, rows: Surveyed[]): void {
   const due = rows.filter(({ revision }) => revision !== cluster.revision).sort((a, b) => a.revision - b.revision);
-  let budget = Math.min(MOST_ROWS_PER_PASS, NODE_TESTS_PER_PASS / cluster.nodes.length);
+  let budget = Math.min(MOST_JUDGEMENTS_PER_PASS, NODE_TESTS_PER_PASS / cluster.nodes.length);
   for (const row of due) {
-    if (budget <= 0) break;
-    Object.assign(row, fresh(cluster, row.entry));
+    if (budget <= 0) return;
+    Object.assign(row, judged(cluster, row.entry));
     budget -= judgementsFor(cluster, row);
   }
+}
+
+/** What earlier passes found: for the real cluster, and for the latest what-if. */
+function memoryOf(cluster: Cluster, whatIf: readonly string[]): Map<string, Surveyed> {
+  const memory = cluster.memo(
+    `surveyed ${whatIf.length > 0}`,
+    () => ({ of: "", rows: new Map<string, Surveyed>() }),
+    [],
+  );
+  const of = JSON.stringify(whatIf);
+  if (memory.of !== of) Object.assign(memory, { of, rows: new Map() });
+  return memory.rows;
+}
+
+function makePass({ cluster, namespace }: QueryContext, whatIf: readonly string[], pass: number): Survey {
+  const known = memoryOf(cluster, whatIf);
+  const rows = [...census(cluster).values()]
+    .filter((entry) => !namespace || entry.namespace === namespace)
+    .map((entry) => carriedOver(cluster, entry, known.get(entry.id)));
+  for (const queue of groupBy(rows, ({ entry }) => entry.troubled.length > 0).values()) takeTurns(cluster, queue);
   known.clear();
   for (const row of rows) known.set(row.entry.id, row);
-  return { rows, settling: rows.some(({ revision }) => revision !== cluster.revision) };
+
+  const unjudged = rows.filter(({ revision }) => revision === NEVER).length;
+  // A hypothesis is a new state each time that it is made, so its rows never all catch up.
+  const trails = whatIf.length === 0 && rows.some(({ revision }) => revision !== cluster.revision);
+  return { rows, unjudged, nextPass: unjudged > 0 || trails ? pass + 1 : undefined };
 }
 
 /**
  * Every workload with its causes, for counting, sorting and filtering.
- * A large cluster changes faster than all its waiting pods can be judged. So a workload whose own pods changed is
- * judged at once, and the others take turns. Rows on screen never rely on this: they are always judged afresh.
+ * A large cluster changes faster than all its workloads can be judged. So one whose waiting pods changed is judged
+ * at once, and the others take turns. Rows on screen never rely on this: they are always judged afresh.
  */
-export function survey({ cluster, namespace, now }: QueryContext, hypothetical: boolean): Survey {
-  const entries = (): Entry[] =>
-    [...census(cluster).values()].filter((one) => !namespace || one.namespace === namespace);
-  if (hypothetical) return { rows: entries().map((entry) => fresh(cluster, entry)), settling: false };
-  const known = cluster.memo(survey, () => new Map<string, Surveyed>(), []);
-  const latest = cluster.memo(`survey ${namespace}`, (): { at: number; result?: Survey } => ({ at: 0 }));
-  if (!latest.result || (latest.result.settling && now.getTime() - latest.at >= PASS_MS)) {
-    latest.at = now.getTime();
-    latest.result = rollingSurvey(cluster, entries(), known);
-  }
+export function survey(context: QueryContext, { whatIf = [], pass = 0 }: SurveyOptions): Survey {
+  const latest = context.cluster.memo(`survey ${context.namespace} ${whatIf}`, (): { result?: Survey } => ({}));
+  const { result } = latest;
+  if (result && !(result.nextPass !== undefined && pass >= result.nextPass)) return result;
+  latest.result = makePass(context, whatIf, pass);
   return latest.result;
 }
