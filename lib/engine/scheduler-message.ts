@@ -64,5 +64,8 @@ export function conditionMessage(judgement: Judgement): string | undefined {
   if (preemption.outcome === "possible") return message;
   if (preemption.outcome !== "policy-never" && tripsOverMissingState(judgement, attempt))
     return `${message} ${MISSING_STATE}`;
+  // An error in a trial ends preemption, and takes the place of every other note.
+  const error = nodes.map(preemption.refusalOf).find((refusal) => refusal?.severity === "error");
+  if (error) return `${message} preemption: ${error.phrases.join()}`;
   return `${message} ${[deallocation, preemptionNote(nodes, preemption)].filter(Boolean).join(", ")}`;
 }

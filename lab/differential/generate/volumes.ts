@@ -71,9 +71,11 @@ function boundClaim(draw: Draw, metadata: Metadata): KubeObject[] {
     { ...shared, volumeName, resources: { requests: { storage: "1Gi" } } },
     fault === "lost" ? "Lost" : "Bound",
   );
-  const labels = random.maybe(0.4, () => someLabels(random, ZONE_LABELS, 0.35));
   const claimRef = { name: metadata.name, namespace: metadata.namespace };
   const spec = { ...shared, ...backing(draw, volumeName), capacity: { storage: "1Gi" }, claimRef };
+  // The scheduler derives a regional GCE disk's region from its zones' names, and these are not in Google's form.
+  const oneZone = "gcePersistentDisk" in spec && { [ZONE]: ZONES, [BETA_ZONE]: ZONES };
+  const labels = random.maybe(0.4, () => someLabels(random, { ...ZONE_LABELS, ...oneZone }, 0.35));
   return fault === "no volume" ? [claim] : [claim, volumeObject({ name: volumeName, labels }, spec, "Bound")];
 }
 
