@@ -13,7 +13,7 @@ import type { NodeState } from "@/lib/model/node-state";
 import { compareObjects } from "@/lib/model/object-store";
 import { shapeKey } from "@/lib/model/shape";
 import type { Subject } from "@/lib/model/subject";
-import { causeGroup } from "@/lib/report/words/summary";
+import { causeGroup, summaryParts } from "@/lib/report/words/summary";
 import type { Entry } from "./census";
 import { ROW_STATES, type RowState } from "./states";
 
@@ -24,6 +24,7 @@ export interface Case {
   actor: Actor;
   /** The pool that they were meant for. */
   pool?: string;
+  summary: string;
   /** None of the workload's pods runs. */
   isDown: boolean;
   /** They are on their pool, and only might leave it. */
@@ -92,6 +93,7 @@ function caseOf(cluster: Cluster, subjects: Subject[], isDown: boolean): Case {
   return {
     state: stateOf(diagnosis),
     cause: causeGroup(diagnosis),
+    summary: summaryParts(diagnosis).cause,
     actor,
     pool,
     isDown,

@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/causes/actor";
-import { diagnose, failedDiagnosis } from "@/lib/causes/diagnose";
+import { failedDiagnosis } from "@/lib/causes/diagnose";
 import { type Judgement, judge, withJudgement } from "@/lib/engine/judge";
 import { isUnknown } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
@@ -59,7 +59,7 @@ function judgeRow(cluster: Cluster, entry: Entry, subject: Subject, lead: Case |
     const cells = judgeCells(judgement, columns, running, lead?.pool);
     const definite = judgement.everywhere.filter(({ reason }) => !isUnknown(reason));
     return {
-      summary: lead ? summaryParts(diagnose(subject, judgement)).cause : calmSummary(cluster, entry),
+      summary: lead?.summary ?? calmSummary(cluster, entry),
       everywhere: subject.state === "pending" ? unique(definite.map(({ reason }) => reasonLabel(reason))) : [],
       cells: workload?.kind === "DaemonSet" ? asDaemonCells(cells) : cells,
     };
