@@ -36,7 +36,7 @@ export function OneNode({ cell, node }: { cell: CellRef; node: string }): ReactN
   return (
     <div className={styles.inset} aria-live="polite">
       <Answer to={useQuery("nodeVerdicts", { ...cell, node })} label="Judging the node">
-        {({ nodes }) => <Verdicts nodes={nodes} />}
+        {({ nodes }) => (nodes.length > 0 ? <Verdicts nodes={nodes} /> : <Muted>{node} is no longer here.</Muted>)}
       </Answer>
     </div>
   );

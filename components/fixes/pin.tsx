@@ -6,6 +6,7 @@ import { Answer } from "@/components/explanation/answer";
 import { Inline, Muted } from "@/components/ui/layout";
 import { Segmented } from "@/components/ui/segmented";
 import { FixList } from "./fix-list";
+import { Owners } from "./owners";
 
 const STRENGTHS = [
   { value: "required", label: "Required" },
@@ -27,7 +28,11 @@ interface PinProps {
 function PinFixes(params: PinProps & { strength: Strength }): ReactNode {
   return (
     <Answer to={useQuery("pinFixes", params)} label="Checking the pin" lines={5}>
-      {(fixes) => <FixList fixes={fixes} />}
+      {(found) => (
+        <FixList fixes={found.fixes}>
+          <Owners {...found} />
+        </FixList>
+      )}
     </Answer>
   );
 }

@@ -4,36 +4,19 @@ import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { Answer } from "@/components/explanation/answer";
 import { Fold } from "@/components/explanation/fold";
-import { Chain } from "@/components/explanation/pictures/chain";
 import { Muted } from "@/components/ui/layout";
-import type { Fix } from "@/lib/fixes/fix";
-import type { OwnersView } from "@/lib/views/explanation/fixes";
+import type { WrittenFixes } from "@/lib/views/explanation/fixes";
 import { FixLine } from "./first-fix";
 import styles from "./fix.module.css";
 import { FixList } from "./fix-list";
+import { Owners } from "./owners";
 
-interface Found {
-  fixes: Fix[];
-  owners: OwnersView;
-}
-
-/** It is open when the edit belongs above the workload, which is where people go wrong. */
-function Owners({ owners: { links, isManaged } }: Pick<Found, "owners">): ReactNode {
-  const home = links.find(({ mark }) => mark);
-  if (!home || links.length < 2) return null;
-  return (
-    <Fold title="Where the edit belongs" gist={home.kind} startsOpen={isManaged}>
-      <Chain label="Owners, from the outermost down to the pod" links={links} tone="accent" />
-    </Fold>
-  );
-}
-
-function Recommended({ fixes, owners, brief }: Found & { brief: boolean }): ReactNode {
+function Recommended({ fixes, owners, brief }: WrittenFixes & { brief: boolean }): ReactNode {
   const [first] = fixes;
   if (!first) return <Muted>podfit found none to offer. The evidence below shows what is in the way.</Muted>;
   const inFull = (
     <FixList fixes={fixes} primary>
-      {fixes.some(({ actor }) => actor === "workload-team") && <Owners owners={owners} />}
+      <Owners fixes={fixes} owners={owners} />
     </FixList>
   );
   if (!brief) return inFull;

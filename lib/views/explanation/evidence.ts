@@ -1,5 +1,6 @@
 import { distinct } from "@/lib/causes/survey";
-import type { Finding, Judgement } from "@/lib/engine/judge";
+import type { Judgement } from "@/lib/engine/judge";
+import { unique } from "@/lib/k8s/collections";
 import type { NodeState } from "@/lib/model/node-state";
 import { describeFinding } from "@/lib/report/words/reasons";
 import { targetNodeName } from "@/lib/simulate/daemon-pods";
@@ -7,7 +8,7 @@ import { type Cell, judgeCells } from "../matrix/cells";
 import type { Column } from "../matrix/columns";
 import { type Capped, NODES_PER_PAGE } from "./capped";
 import { type FreshNodeView, freshNodeView } from "./fresh-node";
-import { obstacleOf, type ReasonView, reasonViews } from "./reasons";
+import { closedNodes, type ReasonView, reasonViews } from "./reasons";
 import { type NodeFit, rankNodes, type Tile, verdictTiles } from "./tiles";
 
 export interface ColumnVerdict extends Pick<Cell, "state" | "fit" | "total" | "reasons"> {
@@ -40,10 +41,6 @@ export function columnVerdicts(judgement: Judgement, columns: Column[]): ColumnV
   });
 }
 
-function closedNodes(findings: Finding[]): Set<NodeState> {
-  return new Set(findings.flatMap(({ reason, nodes }) => (obstacleOf(reason) === "never" ? nodes : [])));
-}
-
 export function evidenceOf(judgement: Judgement, column: Column): Evidence {
   const { nodes, pool, growable } = column;
   const target = judgement.cluster.node(targetNodeName(judgement.pod) ?? "");
@@ -69,6 +66,8 @@ export function nodeVerdicts(judgement: Judgement, nodes: readonly NodeState[], 
     .map(({ node, state }) => ({
       name: node.name,
       state,
-      reasons: distinct(judgement.findings([node])).map((finding) => describeFinding(finding, judgement.cluster)),
+      reasons: unique(
+        distinct(judgement.findings([node])).map((finding) => describeFinding(finding, judgement.cluster)),
+      ),
     }));
 }

@@ -83,6 +83,7 @@ function sentencesFor(cluster: Cluster, row: Row, diagnosis: Diagnosis): Pick<Ex
 
 function provisoOf({ subject, cause, also }: Diagnosis): string | undefined {
   if (subject.state === "not-created") return "Once created";
+  if (subject.state === "not-starting") return "For the scheduler";
   if (subject.state === "pending" && subject.pod.spec.schedulingGates?.length) return "Without its gates";
   return [cause, ...also].some(({ code }) => code === "other-scheduler") ? "By the default scheduler" : undefined;
 }

@@ -26,7 +26,12 @@ const KIND_NAMES: Record<string, string> = {
   Addon: "Managed add-on",
 };
 
-export interface OwnersView {
+export interface WrittenFixes {
+  fixes: Fix[];
+  owners: OwnersView;
+}
+
+interface OwnersView {
   /** From the outermost manager down to the pod. */
   links: ChainLink[];
   /** Something above the built-in controllers would undo an edit of theirs. */

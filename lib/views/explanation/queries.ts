@@ -89,7 +89,9 @@ export const explanationQueries = {
     follows: rowSubjects,
     answer(context, params) {
       const [subject] = rowSubjects(context, params);
-      return subject && pinFixes(context.cluster, subject, params.pool, params.strength);
+      if (!subject) return undefined;
+      const { cluster } = context;
+      return { fixes: pinFixes(cluster, subject, params.pool, params.strength), owners: ownersView(cluster, subject) };
     },
   }),
 

@@ -150,6 +150,21 @@ it("follows a pod to its claim, volume and zone, and stops at a link that is mis
   expect(chain("claim-class-missing", "claim").at(-1)).toEqual(["StorageClass", "nope", "Does not exist"]);
 });
 
+it("folds away the other pods' anti-affinity when it only mirrors the pod's own", () => {
+  const term = { topologyKey: "kubernetes.io/hostname", labelSelector: { matchLabels: { app: "web" } } };
+  const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+  const minorsFor = (own) => {
+    const old = testPod("old", testSpec("1", { nodeName: "a", affinity }), { app: "web" });
+    const cluster = clusterOf([testNode("a"), old, testPod("new", testSpec("1", own), { app: "web" })]);
+    return reasonsFor(cluster, "new").items.map(({ isMinor, holders }) => [isMinor, holders.items[0].name]);
+  };
+  expect(minorsFor({ affinity })).toEqual([
+    [false, "old"],
+    [true, "old"],
+  ]);
+  expect(minorsFor({})).toEqual([[false, "old"]]);
+});
+
 it("caps the reasons when every node has one of its own", () => {
   const nodes = Array.from({ length: 30 }, (_, n) =>
     testNode(`n${n}`, { taints: [{ key: `k${n}`, effect: "NoSchedule" }] }),

@@ -1,6 +1,7 @@
-import { distinct } from "@/lib/causes/survey";
+import { distinct, withCode } from "@/lib/causes/survey";
 import type { Finding, Judgement } from "@/lib/engine/judge";
 import { isUnknown, type OfferedDevice, type Reason } from "@/lib/engine/reasons";
+import type { NodeState } from "@/lib/model/node-state";
 import { isPassing } from "@/lib/report/pool-fit";
 import { reasonLabel } from "@/lib/report/words/labels";
 import { type Meaning, meaningOf } from "@/lib/report/words/meaning";
@@ -23,7 +24,7 @@ export interface ReasonView {
   nodes: number;
   /** Its name, when that is one. */
   node?: string;
-  /** It passes with time, and its nodes are closed for a lasting reason anyway. */
+  /** Its nodes are closed anyway, for a reason that matters more. */
   isMinor?: boolean;
   sentence: string;
   meaning: Meaning;
@@ -39,10 +40,16 @@ export interface ReasonView {
 
 const MOST_REASONS = 20;
 const MOST_DEVICES = 8;
+const MINOR = 2;
 
-export function obstacleOf(reason: Reason): Obstacle {
+function obstacleOf(reason: Reason): Obstacle {
   if (isUnknown(reason)) return "unknown";
   return isPassing(reason) ? "full" : "never";
+}
+
+/** The nodes that waiting will not open. */
+export function closedNodes(findings: readonly Finding[]): Set<NodeState> {
+  return new Set(findings.flatMap(({ reason, nodes }) => (obstacleOf(reason) === "never" ? nodes : [])));
 }
 
 function caveatOn(reason: Reason): string | undefined {
@@ -57,7 +64,7 @@ function reasonView(judgement: Judgement, finding: Finding): ReasonView {
   const { reason, nodes } = finding;
   const offered = reason.code === "devices-unavailable" ? reason.offered : [];
   return {
-    label: reasonLabel(reason),
+    label: reason.code === "repelled" ? "other pods' anti-affinity" : reasonLabel(reason),
     obstacle: obstacleOf(reason),
     nodes: nodes.length,
     node: nodes.length === 1 ? nodes[0]?.name : undefined,
@@ -73,16 +80,25 @@ function reasonView(judgement: Judgement, finding: Finding): ReasonView {
   };
 }
 
-/** What `ReasonList` shows. First comes what alone keeps the pod off some node for now, then what waiting will not cure. */
+/** Replicas that shun each other fail both ways, and the second way tells nothing new. */
+function isEcho({ reason }: Finding, findings: readonly Finding[]): boolean {
+  if (reason.code !== "repelled") return false;
+  const shunned = new Set(withCode(findings, "anti-affinity").flatMap((own) => own.reason.pods));
+  return reason.pods.every((pod) => shunned.has(pod));
+}
+
+/** What `ReasonList` shows. First comes what keeps the pod off some node only for now, then what waiting will not cure. */
 export function reasonViews(judgement: Judgement, findings: readonly Finding[]): Capped<ReasonView> {
-  const isLasting = ({ reason }: Finding): number => Number(obstacleOf(reason) === "never");
-  const lastingNodes = new Set(findings.filter(isLasting).flatMap(({ nodes }) => nodes));
-  const hasHope = ({ nodes }: Finding): number => Number(nodes.some((node) => !lastingNodes.has(node)));
-  const ordered = distinct(findings).sort(
-    (a, b) => hasHope(b) - hasHope(a) || isLasting(b) - isLasting(a) || b.nodes.length - a.nodes.length,
-  );
-  return capped(ordered, MOST_REASONS, (finding) => ({
+  const closed = closedNodes(findings);
+  const rankOf = (finding: Finding): number => {
+    if (finding.nodes.some((node) => !closed.has(node))) return 0;
+    return obstacleOf(finding.reason) === "full" || isEcho(finding, findings) ? MINOR : 1;
+  };
+  const ranked = distinct(findings)
+    .map((finding) => ({ finding, rank: rankOf(finding) }))
+    .sort((a, b) => a.rank - b.rank || b.finding.nodes.length - a.finding.nodes.length);
+  return capped(ranked, MOST_REASONS, ({ finding, rank }) => ({
     ...reasonView(judgement, finding),
-    isMinor: !isLasting(finding) && !hasHope(finding) && !isUnknown(finding.reason),
+    isMinor: rank === MINOR,
   }));
 }

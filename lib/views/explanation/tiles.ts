@@ -21,7 +21,7 @@ export const MOST_TILES = 96;
 
 const FIT_WORDS: Record<NodeFit, string> = {
   fits: "fits",
-  full: "full now",
+  full: "not now",
   unknown: "unknown",
   never: "never as written",
 };
@@ -35,7 +35,7 @@ export function byZone(a: Tile, b: Tile): number {
   return compareText(a.zone ?? "", b.zone ?? "");
 }
 
-/** Each node with its verdict, the closest to fitting first. `closed` are those that more room would not open. */
+/** Each node with its verdict, the closest to fitting first. `closed` are those that waiting will not open. */
 export function rankNodes(
   judgement: Judgement,
   nodes: readonly NodeState[],

@@ -1,0 +1,18 @@
+import type { ReactNode } from "react";
+import { Fold } from "@/components/explanation/fold";
+import { Chain } from "@/components/explanation/pictures/chain";
+import type { WrittenFixes } from "@/lib/views/explanation/fixes";
+
+/** The owner chain of the best fix. It is open when the edit belongs above the workload, where people go wrong. */
+export function Owners({ fixes: [best], owners: { links, isManaged } }: WrittenFixes): ReactNode {
+  const home = links.find(({ mark }) => mark);
+  // A fix to a claim, a quota or another workload has nothing to do with this chain.
+  const isAboutThese =
+    links.some(({ name }) => name === best?.target.name) || (isManaged && best?.basis !== "workload");
+  if (!home || links.length < 2 || !isAboutThese) return null;
+  return (
+    <Fold title="Where the edit belongs" gist={home.kind} startsOpen={isManaged}>
+      <Chain label="Owners, from the outermost down to the pod" links={links} tone="accent" />
+    </Fold>
+  );
+}
