@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { useStatus } from "@/components/data/use-status";
 import { Age } from "@/components/shell/age";
+import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
@@ -22,7 +23,14 @@ const STATE_WORDS: Record<SubjectState, string> = {
 
 function CopyTicket({ row, since }: { row: string; since?: string }): ReactNode {
   const { data } = useQuery("ticket", { row, since, warnings: useStatus()?.warnings ?? [] });
-  return data && <CopyButton text={data} label="Copy as Markdown" variant="ghost" size="sm" />;
+  const look = { variant: "ghost", size: "sm" } as const;
+  if (data) return <CopyButton text={data} label="Copy as Markdown" {...look} />;
+  // It holds its place, so that the fix below does not move under the pointer.
+  return (
+    <Button icon="copy" disabled {...look}>
+      Copy as Markdown
+    </Button>
+  );
 }
 
 /** Which workload, the cause, and who must act. */

@@ -18,7 +18,7 @@ export function SchedulerMessage({ check: { agrees, text, scheduler, rebuilt } }
     </Badge>
   );
   return (
-    <Fold title="The scheduler's message" gist={gist} startsOpen={!agrees}>
+    <Fold title="Scheduler's message" gist={gist} startsOpen={!agrees}>
       <CodeBlock title="What the scheduler said" code={scheduler} />
       {rebuilt && rebuilt !== scheduler && <CodeBlock title="What podfit expects it to say now" code={rebuilt} />}
       <p>

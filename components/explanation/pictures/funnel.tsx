@@ -13,7 +13,7 @@ export function Funnel({ funnel: { total, steps, unknown } }: { funnel: FunnelVi
         tone: "bad",
         figure: (
           <>
-            <b>{step.left}</b> left ({step.removed > 0 ? `−${step.removed}` : `also fails ${step.alone}`})
+            <b>{step.left}</b> left ({step.removed > 0 ? `−${step.removed}` : `${step.alone} would fail`})
           </>
         ),
         spans: [

@@ -71,9 +71,13 @@ function marksOf(
   };
 }
 
-function roomOf(nodes: readonly NodeState[]): Pick<NodesView, "room" | "largestFree"> {
+function resourcesOf(nodes: readonly NodeState[]): string[] {
   const offered = unique(nodes.flatMap(({ object }) => Object.keys(object.status?.allocatable ?? {})));
-  const room = ["cpu", "memory", ...offered.filter(isExtendedResource).sort(), "pods"].map((resource) => {
+  return ["cpu", "memory", ...offered.filter(isExtendedResource).sort(), "pods"];
+}
+
+function roomOf(nodes: readonly NodeState[]): Pick<NodesView, "room" | "largestFree"> {
+  const room = resourcesOf(nodes).map((resource) => {
     const allocatable = sumBy(nodes, (node) => node.allocatable(resource));
     return roomBar(
       resource,
@@ -126,7 +130,7 @@ function growthOf({ manager, groups }: GrowablePool): string[] {
 function loadTile(cluster: Cluster, node: NodeState): Tile {
   if (cluster.gap("Pod")) return { ...tileOf(node, "free room unknown"), state: "unknown" };
   const share = (resource: string): number => node.requested(resource) / (node.allocatable(resource) || 1);
-  const fullest = maxBy(["cpu", "memory", "pods"], share) as string;
+  const fullest = maxBy(resourcesOf([node]), share) as string;
   return { ...tileOf(node, `${Math.round(share(fullest) * 100)}% of ${fullest} requested`), load: share(fullest) };
 }
 
