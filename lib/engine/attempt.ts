@@ -23,11 +23,8 @@ export function attemptOf(judgement: Judgement): Attempt {
     narrowers.push(name);
     only = [...check.only].filter((node) => only?.includes(node) ?? true);
     if (only.length > 0) continue;
-    return {
-      end: "rejected",
-      text: `node(s) didn't satisfy plugin(s) [${narrowers.join(" ")}] simultaneously`,
-      by: "together",
-    };
+    const plugins = narrowers.length > 1 ? `plugin(s) [${narrowers.join(" ")}] simultaneously` : `plugin ${name}`;
+    return { end: "rejected", text: `node(s) didn't satisfy ${plugins}`, by: "together" };
   }
 
   const gone = atLeast(cluster.version, 30) ? undefined : only?.find((name) => !cluster.node(name));

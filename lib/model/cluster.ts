@@ -48,6 +48,7 @@ export class Cluster {
   private versionFrom: "user" | "server" | "kubelet" | undefined;
   /** The real pools, once a hypothesis has changed a node. A node keeps its pool whatever is supposed of it. */
   private realLayout: PoolLayout | undefined;
+  private lastLayout: (PoolLayout & { revision: number }) | undefined;
 
   constructor(readonly options: ClusterOptions = {}) {
     this.podIndex = new PodIndex(this.nodeTable);
@@ -204,7 +205,14 @@ export class Cluster {
     if (next) this.podIndex.mark(next as Pod, true);
   }
 
+  /** `poolOf` is called once per node, so it skips even the look-up of the memo. */
   private layout(): PoolLayout {
+    if (this.lastLayout?.revision !== this.revision)
+      this.lastLayout = { ...this.findLayout(), revision: this.revision };
+    return this.lastLayout;
+  }
+
+  private findLayout(): PoolLayout {
     const find = (kind: KindKey, name: string, namespace: string): KubeObject | undefined =>
       this.store.get(kind, name, namespace);
     const detect = (): PoolLayout => detectPools(this.nodes, this.options.poolLabel, find, this.realLayout);

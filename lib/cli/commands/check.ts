@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { proposedSubject } from "@/lib/check/file-fixes";
 import { readInput } from "@/lib/check/input";
 import { UserError } from "@/lib/k8s/user-error";
 import { definitionsWanted } from "@/lib/views/check/assessment";
@@ -18,6 +19,7 @@ export async function check(flags: ReportFlags & { filename: string[] }): Promis
   );
   return answer(flags, async (session, detail) => {
     await session.source.fetch(definitionsWanted(input));
-    return checkReport(session.cluster, input, { ...detail, warnings: session.warnings() });
+    const samplePods = input.runnables.map(({ object }) => proposedSubject(session.cluster, object).pod);
+    return checkReport(session.cluster, input, { ...detail, warnings: session.warnings(samplePods) });
   });
 }
