@@ -65,6 +65,7 @@ export function createEditor(parent: HTMLElement, { label, text, hint, onChange 
     extensions: [
       [lineNumbers(), lintGutter(), highlightActiveLine(), placeholder(hint), history(), indentOnInput()],
       [yaml(), syntaxHighlighting(COLOURS), LOOK],
+      EditorView.cspNonce.of(document.querySelector<HTMLElement>("script[nonce]")?.nonce ?? ""),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
