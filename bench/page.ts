@@ -44,7 +44,7 @@ function writeDump(file: string): void {
 
 async function loaded(page: Page): Promise<void> {
   await page.waitForSelector("[role=gridcell]");
-  await page.waitForFunction("!document.querySelector('[data-skeleton], [aria-busy=true]')");
+  await page.locator("[data-skeleton], [aria-busy=true]").first().waitFor({ state: "detached" });
   await page.waitForTimeout(1000);
 }
 

@@ -52,6 +52,11 @@ test("the selection is in the address, and Back undoes it", async ({ page }) => 
   await expect(heading(page)).toContainText("embedder");
 });
 
+test("a link to a row far down scrolls to it", async ({ page }) => {
+  await open(page, "/?view=all&row=Deployment/payments/ledger");
+  await expect(matrixRow(page, "ledger")).toBeInViewport({ ratio: 0.9 });
+});
+
 test("the keyboard alone searches, moves, opens and closes", async ({ page }) => {
   await open(page);
   await page.keyboard.press("/");
@@ -111,6 +116,9 @@ test("Misplaced and All show running pods, and the columns regroup", async ({ pa
   await page.getByRole("radio", { name: /^All/ }).click();
   await page.getByRole("combobox", { name: "Columns" }).selectOption({ label: "By zone" });
   await expect(page.getByRole("columnheader")).toHaveText([/Workload/, /eu-west-1a/, /eu-west-1b/, /eu-west-1c/]);
+  await page.getByRole("grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await expect(cursor(page)).not.toBeInViewport();
+  await settled(page);
   await page.getByRole("grid").press("Control+End");
   await expect(cursor(page)).toBeInViewport();
   await expect(page.getByRole("columnheader").last()).toBeInViewport();

@@ -26,7 +26,7 @@ try {
     const page = await browser.newPage({ ...options, reducedMotion: "reduce" });
     await page.goto(demo.url + address);
     await page.getByText("Made-up data").waitFor();
-    await page.waitForFunction(() => !document.querySelector("[data-skeleton], [aria-busy=true]"));
+    await page.locator("[data-skeleton], [aria-busy=true]").first().waitFor({ state: "detached" });
     // A panel asks for its contents only once its own code has arrived.
     await page.waitForTimeout(1500);
     const file = path.join("docs", "images", `${name}.png`);

@@ -9,7 +9,7 @@ import type { Position } from "./grid-keys";
 import { counted } from "./looks";
 import { isCured, RowIdentity, type RowProps, RowSentence } from "./row-text";
 
-export interface PlacedColumn extends ColumnView {
+interface PlacedColumn extends ColumnView {
   index: number;
 }
 

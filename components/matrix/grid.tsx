@@ -5,10 +5,10 @@
 import { type CSSProperties, type MouseEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import { Notice } from "@/components/ui/notice";
 import type { ColumnView } from "@/lib/views/matrix/layout";
-import { type Span, spanOf } from "./geometry";
+import { type Geometry, type Span, spanOf } from "./geometry";
 import styles from "./grid.module.css";
 import type { Position } from "./grid-keys";
-import { cellId, GridHead, GridRow, type PlacedColumn } from "./grid-row";
+import { cellId, GridHead, GridRow } from "./grid-row";
 import { type Selection, selectsRow } from "./selection";
 import { useCursor } from "./use-cursor";
 import type { Shown } from "./use-listing";
@@ -27,11 +27,22 @@ interface GridProps {
 const DRAWN_STEP = 1;
 const FETCHED_STEP = 8;
 
-/** The cursor's own row and column are always drawn, since a screen reader is pointed at them. */
+/** The cursor's own row and column are always included, since a screen reader is pointed at them. */
 function indexesOf({ start, end }: Span, cursor: number): number[] {
   const indexes = Array.from({ length: end - start }, (_, offset) => start + offset);
   if (cursor < 0 || indexes.includes(cursor)) return indexes;
   return cursor < start ? [cursor, ...indexes] : [...indexes, cursor];
+}
+
+function sizesOf({ width, nameWidth, columnWidth, headHeight, rowHeight }: Geometry, columns: number): CSSProperties {
+  return {
+    "--view-width": `${width}px`,
+    "--name-width": `${nameWidth}px`,
+    "--column-width": `${columnWidth}px`,
+    "--head-height": `${headHeight}px`,
+    "--row-height": `${rowHeight}px`,
+    "--full-width": `${nameWidth + columns * columnWidth}px`,
+  } as CSSProperties;
 }
 
 export function Grid({
@@ -44,22 +55,31 @@ export function Grid({
   const scroller = useRef<HTMLDivElement>(null);
   const tall = filter.view !== "all";
   const { geometry, ...first } = useViewport(scroller, columns.length, tall);
-  const { width, height, rowHeight, columnWidth, nameWidth, headHeight } = geometry;
+  const { width, height, rowHeight, columnWidth, nameWidth } = geometry;
   const rowSpan = (step: number): Span => spanOf(first.row * rowHeight, height, rowHeight, rows.ids.length, step);
   const columnSpan = (step: number): Span =>
     spanOf(first.column * columnWidth, width - nameWidth, columnWidth, columns.length, step);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new question starts at the top, before the cursor has its say
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [question]);
+
   const columnIds = useMemo(() => columns.map(({ id }) => id), [columns]);
-  const slice = (ids: string[], { start, end }: Span): string[] => ids.slice(start, end);
+  const { cursor, onKeyDown } = useCursor({
+    scroller,
+    geometry,
+    rows: rows.ids,
+    columns: columnIds,
+    selection,
+    onActivate: activate,
+  });
+  const pick = (ids: string[], span: Span, at: number): string[] =>
+    indexesOf(span, at).flatMap((index) => ids[index] ?? []);
   const fetched = useRows(
     filter,
-    slice(rows.ids, rowSpan(FETCHED_STEP)),
-    slice(columnIds, columnSpan(FETCHED_STEP)),
+    pick(rows.ids, rowSpan(FETCHED_STEP), cursor.row),
+    pick(columnIds, columnSpan(FETCHED_STEP), cursor.column),
     groupBy,
   );
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new question starts at the top
-  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [question]);
 
   function activate({ row, column }: Position): void {
     const id = rows.ids[row];
@@ -76,31 +96,11 @@ export function Grid({
       activate({ row: indexOf("aria-rowindex"), column: indexOf("aria-colindex") });
   }
 
-  const { cursor, onKeyDown } = useCursor({
-    scroller,
-    geometry,
-    rows: rows.ids,
-    columns: columnIds,
-    selection,
-    onActivate: activate,
-  });
-  const drawnColumns = indexesOf(columnSpan(DRAWN_STEP), cursor.column).join();
+  const { start, end } = columnSpan(DRAWN_STEP);
   const placed = useMemo(
-    () =>
-      drawnColumns.split(",").flatMap((text): PlacedColumn[] => {
-        const column = text && columns[Number(text)];
-        return column ? [{ ...column, index: Number(text) }] : [];
-      }),
-    [columns, drawnColumns],
+    () => indexesOf({ start, end }, cursor.column).map((index) => ({ ...(columns[index] as ColumnView), index })),
+    [columns, start, end, cursor.column],
   );
-  const sizes = {
-    "--view-width": `${width}px`,
-    "--name-width": `${nameWidth}px`,
-    "--column-width": `${columnWidth}px`,
-    "--head-height": `${headHeight}px`,
-    "--row-height": `${rowHeight}px`,
-    "--full-width": `${nameWidth + columns.length * columnWidth}px`,
-  } as CSSProperties;
 
   return (
     <div className={styles.frame} data-tour="grid">
@@ -119,7 +119,7 @@ export function Grid({
         tabIndex={0}
         className={styles.grid}
         data-tall={tall}
-        style={sizes}
+        style={sizesOf(geometry, columns.length)}
         onKeyDown={onKeyDown}
         onClick={onClick}
       >

@@ -1,18 +1,13 @@
 "use client";
 
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { useStatus } from "@/components/data/use-status";
 import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
 import { Prose } from "@/components/ui/prose";
-import { Skeleton } from "@/components/ui/skeleton";
 import { Age } from "./age";
-
-const CodeBlock = dynamic(() => import("@/components/ui/code-block").then((loaded) => loaded.CodeBlock), {
-  loading: () => <Skeleton />,
-});
 
 function Warnings({ warnings, role }: { warnings: string[]; role?: string }): ReactNode {
   const [first = "", ...others] = warnings;

@@ -1,23 +1,11 @@
-"use client";
-
-import { Highlight, Prism } from "prism-react-renderer";
 import type { ReactNode } from "react";
 import styles from "./code-block.module.css";
 import { CopyButton } from "./copy-button";
-
-// The bundled Prism has neither of these.
-Prism.languages.shell = {
-  string: { pattern: /'[^']*'|"(?:\\.|[^"\\])*"/, greedy: true },
-  comment: { pattern: /(^|\s)#.*/, lookbehind: true, greedy: true },
-  key: { pattern: /(\s)--?[a-z][\w-]*/i, lookbehind: true },
-};
-Prism.languages.diff = { inserted: /^\+.*/m, deleted: /^-.*/m };
-
-const NO_THEME = { plain: {}, styles: [] };
+import { highlight, type Language } from "./highlight";
 
 interface CodeBlockProps {
   code: string;
-  language?: "yaml" | "shell" | "json" | "diff" | "text";
+  language?: Language;
   /** Says what it is, such as "values.yaml". It also names the copy button for a screen reader. */
   title: string;
   /** What the button copies, if not `code`. `false` leaves the button out. */
@@ -35,21 +23,13 @@ export function CodeBlock({ code, language = "text", title, copy = code, primary
       </figcaption>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <pre tabIndex={0} data-language={language}>
-        <Highlight code={code.trimEnd()} language={language} theme={NO_THEME}>
-          {({ tokens }) => (
-            <code>
-              {tokens.flatMap((line, row) => [
-                row > 0 && "\n",
-                ...line.map(({ types, content, empty }, column) => (
-                  // biome-ignore lint/suspicious/noArrayIndexKey: a token is known by its place alone
-                  <span key={`${row}:${column}`} data-token={types.join(" ")}>
-                    {empty ? "" : content}
-                  </span>
-                )),
-              ])}
-            </code>
-          )}
-        </Highlight>
+        <code>
+          {highlight(code.trimEnd(), language).map(({ text, at, kind }) => (
+            <span key={at} data-token={kind}>
+              {text}
+            </span>
+          ))}
+        </code>
       </pre>
     </figure>
   );
