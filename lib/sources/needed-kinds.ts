@@ -63,6 +63,11 @@ export const NEEDS: readonly Need[] = [
   },
   {
     kinds: ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"],
+    consequence: "what admission would add to a new pod, or refuse, is unknown",
+    arises: (judged, cluster) => judged.some(({ metadata }) => !cluster.get("Pod", metadata.name, metadata.namespace)),
+  },
+  {
+    kinds: ["ResourceQuota", "LimitRange", "PriorityClass", "RuntimeClass"],
     consequence: "why pods were never created may be unknown",
     arises: (_, cluster) =>
       cluster
