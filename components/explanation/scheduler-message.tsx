@@ -10,15 +10,31 @@ import { TOPICS } from "@/lib/report/words/topics";
 import { Fold } from "./fold";
 import { ReadMore } from "./read-more";
 
-/** The scheduler's own message and, where it differs, the one that podfit would expect. */
-export function SchedulerMessage({ check: { agrees, text, scheduler, rebuilt } }: { check: SelfCheck }): ReactNode {
-  const gist = (
-    <Badge tone={agrees ? "good" : "warn"} icon={agrees ? "check" : "warning"}>
-      {agrees ? "Agrees with the scheduler" : "Differs from the scheduler"}
+function Agreement({ check: { agrees, likelyCause, rebuilt } }: { check: SelfCheck }): ReactNode {
+  if (agrees)
+    return (
+      <Badge tone="good" icon="check">
+        Agrees with the scheduler
+      </Badge>
+    );
+  if (likelyCause === "unread" && !rebuilt)
+    return (
+      <Badge tone="unknown" icon="question">
+        Cannot be compared
+      </Badge>
+    );
+  return (
+    <Badge tone="warn" icon="warning">
+      Differs from the scheduler
     </Badge>
   );
+}
+
+/** The scheduler's own message and, where it differs, the one that podfit would expect. */
+export function SchedulerMessage({ check }: { check: SelfCheck }): ReactNode {
+  const { agrees, text, scheduler, rebuilt } = check;
   return (
-    <Fold title="Scheduler's message" gist={gist} startsOpen={!agrees}>
+    <Fold title="Scheduler's message" gist={<Agreement check={check} />} startsOpen={!agrees}>
       <CodeBlock title="What the scheduler said" code={scheduler} />
       {rebuilt && rebuilt !== scheduler && <CodeBlock title="What podfit expects it to say now" code={rebuilt} />}
       <p>

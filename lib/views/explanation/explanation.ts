@@ -1,6 +1,6 @@
 import { type Diagnosis, diagnose } from "@/lib/causes/diagnose";
 import { poolNames } from "@/lib/causes/node-facts";
-import type { Judgement } from "@/lib/engine/judge";
+import { type Judgement, judge } from "@/lib/engine/judge";
 import { maxBy, unique } from "@/lib/k8s/collections";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Cluster } from "@/lib/model/cluster";
@@ -90,8 +90,10 @@ function provisoOf({ subject, cause, also }: Diagnosis): string | undefined {
 
 export function explain(context: QueryContext, row: Row, column?: Column, groupBy?: string): Explanation {
   const { kind, namespace, name, subject } = row;
-  return withRowJudgement(context.cluster, row, (judgement) => {
-    const diagnosis = diagnose(subject, judgement);
+  return withRowJudgement(context.cluster, row, (first) => {
+    const diagnosis = diagnose(subject, first);
+    // A diagnosis may suppose other pods away, after which its judgement can no longer name them.
+    const judgement = judge(context.cluster, first.pod);
     const leading = leadingColumn(context, diagnosis, judgement);
     const isBlocked = subject.state === "pending" && judgement.verdict === "blocked";
     const shown = column ?? leading;

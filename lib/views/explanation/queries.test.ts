@@ -76,6 +76,12 @@ describe("explanation", () => {
     expect(cause).toContain("may not list `nodes`");
   });
 
+  it("names the pods behind a rollout deadlock, which the diagnosis has supposed away in the meantime", () => {
+    const [reason] = ask(demo, "explanation", { row: "Deployment/payments/gateway" }).evidence.reasons.items;
+    expect(reason.sides.has).toBe("3 such pods");
+    expect(reason.holders.items).toMatchObject([{ name: "gateway", own: true }]);
+  });
+
   it("has no answer for a row that is gone", () => {
     expect(ask(demo, "explanation", { row: "Deployment/shop/gone" })).toBeNull();
     expect(ask(demo, "fixes", { row: "nonsense" })).toBeNull();

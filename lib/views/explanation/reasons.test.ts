@@ -85,7 +85,7 @@ describe("room", () => {
     const nominee = { ...testPod("nominee", testSpec("3")), status: { phase: "Pending", nominatedNodeName: "a" } };
     const { room } = reasonsFor(clusterOf([testNode("a"), nominee, testPod("new", testSpec("2"))]), "new").items[0];
     expect(room.bars[0]).toMatchObject({ requested: 3000, allocatable: 4000 });
-    expect(room.held.holders.items[0]).toMatchObject({ name: "nominee", detail: "nominated, not there yet: 3" });
+    expect(room.held.holders.items[0]).toMatchObject({ name: "nominee", detail: "3 (nominated, not there yet)" });
   });
 
   it("counts a pod that is being shrunk at its old size, and says so", () => {
@@ -95,7 +95,7 @@ describe("room", () => {
       status: { phase: "Running", containerStatuses },
     };
     const cluster = clusterOf([testNode("a"), shrinking, testPod("new", testSpec("2"))], { version: "1.34.3" });
-    expect(reasonsFor(cluster, "new").items[0].room.held.holders.items[0].detail).toMatch(/^being resized.*: 3$/);
+    expect(reasonsFor(cluster, "new").items[0].room.held.holders.items[0].detail).toMatch(/^3 \(being resized/);
   });
 
   it("names pod-level resources, which replace the containers' sum", () => {

@@ -78,7 +78,7 @@ function holdersOn({ cluster, pod, nominees }: Judgement, node: NodeState, resou
     .sort((a, b) => b.held - a.held);
   return capped(holders, MOST_HOLDERS, ({ holder, held }) => {
     const remark = remarkOn(holder.pods);
-    return holderView(holder, `${remark && `${remark}: `}${amount(resource, held)}`);
+    return holderView(holder, `${amount(resource, held)}${remark && ` (${remark})`}`);
   });
 }
 
