@@ -1,7 +1,8 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in part
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
-import { type ComponentProps, type CSSProperties, memo, type ReactNode } from "react";
+import { type ComponentProps, memo, type ReactNode } from "react";
 import { Icon } from "@/components/ui/icon";
+import type { Cell } from "@/lib/views/matrix/cells";
 import type { ColumnView } from "@/lib/views/matrix/layout";
 import { CellChip, describeCell } from "./cell-chip";
 import styles from "./grid.module.css";
@@ -17,10 +18,10 @@ export function cellId({ row, column }: Position): string {
   return `cell-${row + 1}-${column + 1}`;
 }
 
-/** What every kind of cell needs to know its place. `cursor` is the cursor's column, if it is in this row. */
-function placeAt(row: number, column: number, cursor: number | undefined): ComponentProps<"div"> {
-  const marks = { "data-cursor": cursor === column || undefined };
-  const style = { "--index": column } as CSSProperties;
+/** What every kind of cell needs to know its place. */
+function placeAt(row: number, column: number, isCursor: boolean): ComponentProps<"div"> {
+  const marks = { "data-cursor": isCursor || undefined };
+  const style = column < 0 ? undefined : { left: `calc(var(--name-width) + ${column} * var(--column-width))` };
   return { id: cellId({ row, column }), "aria-colindex": column + 2, style, ...marks };
 }
 
@@ -33,7 +34,7 @@ interface HeadProps {
 export function GridHead({ columns, cursor, selected }: HeadProps): ReactNode {
   return (
     <div role="row" aria-rowindex={1} className={styles.head}>
-      <div role="columnheader" className={styles.corner} {...placeAt(-1, -1, cursor)}>
+      <div role="columnheader" className={styles.corner} {...placeAt(-1, -1, cursor === -1)}>
         Workload
       </div>
       {columns.map(({ id, index, name, nodes, canGrow }) => (
@@ -43,7 +44,7 @@ export function GridHead({ columns, cursor, selected }: HeadProps): ReactNode {
           aria-selected={id === selected}
           title={`${name}: ${counted(nodes, "node")}${canGrow ? ", and it can grow" : ""}`}
           className={styles.column}
-          {...placeAt(-1, index, cursor)}
+          {...placeAt(-1, index, cursor === index)}
         >
           <strong>{name}</strong>{" "}
           <small>
@@ -56,9 +57,34 @@ export function GridHead({ columns, cursor, selected }: HeadProps): ReactNode {
   );
 }
 
+interface GridCellProps extends Position {
+  cell?: Cell;
+  /** The row's band says it for all cells. */
+  isCovered: boolean;
+  isCursor: boolean;
+  isSelected: boolean;
+}
+
+const GridCell = memo(function GridCell({ row, column, cell, ...marks }: GridCellProps): ReactNode {
+  const words = cell && describeCell(cell);
+  return (
+    <div
+      role="gridcell"
+      aria-label={words}
+      aria-selected={marks.isSelected}
+      title={words}
+      className={styles.cell}
+      {...placeAt(row, column, marks.isCursor)}
+    >
+      {cell && !marks.isCovered && <CellChip cell={cell} />}
+    </div>
+  );
+});
+
 interface GridRowProps extends RowProps {
   index: number;
   columns: PlacedColumn[];
+  /** The cursor's column, if it is in this row. */
   cursor?: number;
   isSelected: boolean;
   selectedColumn?: string;
@@ -81,7 +107,7 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
       data-cured={isCured(props) || undefined}
       style={{ top: `calc(${index} * var(--row-height))` }}
     >
-      <div role="rowheader" className={styles.name} {...placeAt(index, -1, cursor)}>
+      <div role="rowheader" className={styles.name} {...placeAt(index, -1, cursor === -1)}>
         <RowIdentity {...props} compact={view === "all"} />
         {everywhere && (
           <span className={styles.everywhere} data-tone="bad">
@@ -92,23 +118,19 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
           <RowSentence {...props} />
         </div>
       </div>
-      {columns.map(({ id, index: column }) => {
-        const cell = cells.get(id);
-        const words = cell && describeCell(cell);
-        return (
-          <div
+      {columns
+        .filter((column) => cells.has(column.id) || column.index === cursor)
+        .map(({ id, index: column }) => (
+          <GridCell
             key={id}
-            role="gridcell"
-            aria-label={words}
-            aria-selected={id === selectedColumn}
-            title={words}
-            className={styles.cell}
-            {...placeAt(index, column, cursor)}
-          >
-            {cell && !everywhere && <CellChip cell={cell} />}
-          </div>
-        );
-      })}
+            row={index}
+            column={column}
+            cell={cells.get(id)}
+            isCovered={Boolean(everywhere)}
+            isCursor={cursor === column}
+            isSelected={id === selectedColumn}
+          />
+        ))}
     </div>
   );
 });

@@ -1,6 +1,6 @@
 "use client";
 
-import { useMemo } from "react";
+import { useDeferredValue, useMemo } from "react";
 import { useQuery } from "@/components/data/use-query";
 import type { CaseFilter } from "@/lib/views/matrix/filter";
 import type { RowView } from "@/lib/views/matrix/row-view";
@@ -21,5 +21,6 @@ export function useRows({ view, cause, state }: CaseFilter, rows: string[], colu
       ]),
     [data],
   );
-  return { byId, error };
+  // A screenful of cells is then drawn in slices, between which the page can scroll.
+  return { byId: useDeferredValue(byId), error };
 }
