@@ -66,6 +66,15 @@ test("nodes without pods are not called healthy", async ({ page, serve }) => {
   await expectAccessible(page);
 });
 
+test("pods without their workloads do not prove that none lacks pods", async ({ page, serve }) => {
+  const podsAndNodes = HEALTHY.filter(({ kind }) => kind === "Pod" || kind === "Node");
+  await page.goto((await serve(["--from", dumpFile("pods.json", podsAndNodes)])).url);
+  await expect(page.getByRole("main")).toContainText(
+    /Not all workloads were read|does not show that the cluster is healthy/,
+  );
+  await expect(page.getByRole("main")).not.toContainText("No workload lacks its pods");
+});
+
 test("a Kubernetes newer than podfit knows is pointed out", async ({ page, serve }) => {
   await page.goto((await serve(["--demo", "--kube-version", "1.99.0"])).url);
   await expect(page.getByRole("main")).toContainText(/1\.99.*newer|newer.*1\.99/);

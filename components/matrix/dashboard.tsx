@@ -95,7 +95,7 @@ export function Dashboard(): ReactNode {
               </Button>
             )}
           </div>
-          <Footer />
+          <Footer withLegend={rows.ids.length > 0} />
         </div>
         {isOpen && <SidePanel selection={selection} isSheet={!isWide} onClose={close} />}
       </div>

@@ -22,12 +22,17 @@ export const STATE_LOOKS: Record<RowState, Look> = {
 
 export const CURED: Look = { icon: "check-circle", tone: "good", word: "Cured" };
 
-export const ACTOR_WORDS: Record<Actor, string> = {
+const ACTOR_WORDS: Record<Actor, string> = {
   "workload-team": "Its own team must act",
   "platform-team": "Platform team must act",
   "other-team": "Another team must act",
   nobody: "Nobody need act",
 };
+
+/** Where podfit cannot tell what is wrong, it cannot tell that nobody need act either. */
+export function whoActs(state: RowState, actor: Actor): string {
+  return state === "unknown" && actor === "nobody" ? "Not known who must act" : ACTOR_WORDS[actor];
+}
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useStatus } from "@/components/data/use-status";
 import { Loading } from "@/components/shell/loading";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -21,17 +22,18 @@ interface NothingListedProps {
 const HEALTHY = {
   pending: {
     title: "Nothing is waiting",
-    text: "Every pod has a node and has started, and no workload lacks its pods.",
+    text: "Every pod has a node and has started.",
   },
   misplaced: { title: "Nothing is misplaced", text: "No running pod has strayed from the pool that it was meant for." },
   all: { title: "No workloads", text: "Nothing runs here yet." },
 };
 
 function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps, "onSelect">): ReactNode {
+  const namespace = useStatus()?.namespace;
   const { view } = filter;
   const { totals } = listing;
   const showAll = view !== "all" && totals.all > 0 && (
-    <Button onClick={() => showView("all")}>Look in all {counted(totals.all, "workload")}</Button>
+    <Button onClick={() => showView("all")}>Show all workloads</Button>
   );
 
   if (view === "misplaced" && listing.unjudged > 0) {
@@ -67,7 +69,12 @@ function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps
   );
   return (
     <EmptyState icon="check-circle" tone="good" title={HEALTHY[view].title} actions={actions}>
-      {HEALTHY[view].text}
+      {namespace && `In namespace ${namespace}: `}
+      {HEALTHY[view].text}{" "}
+      {view === "pending" &&
+        (layout.sawWorkloads
+          ? "No workload lacks its pods."
+          : "Not all workloads were read, so one with no pods would not show.")}
     </EmptyState>
   );
 }

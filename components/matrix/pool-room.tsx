@@ -27,7 +27,7 @@ export function PoolRoom({ onSelect }: { onSelect: (pool: string) => void }): Re
   if (!pools?.length) return null;
   return (
     <div className={styles.room}>
-      <Section title="How full each pool is" aside={<Muted>Requested, not used</Muted>}>
+      <Section title="How full each pool is" aside={<Muted>Requests, not usage</Muted>}>
         <div className={styles.pools}>
           {pools.map(({ id, name, nodes, pods, canGrow, shares }) => (
             <button key={id} type="button" onClick={() => onSelect(id)}>

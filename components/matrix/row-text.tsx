@@ -8,7 +8,7 @@ import { Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { RowView } from "@/lib/views/matrix/row-view";
 import { type View, viewOf } from "@/lib/views/matrix/states";
-import { ACTOR_WORDS, CURED, counted, type Look, STATE_LOOKS } from "./looks";
+import { CURED, counted, type Look, STATE_LOOKS, whoActs } from "./looks";
 import styles from "./row-text.module.css";
 
 export interface RowProps {
@@ -62,7 +62,7 @@ export function RowIdentity(props: RowProps & { compact?: boolean }): ReactNode 
         <p className={styles.facts}>
           {loaded?.actor && !isCured(props) && (
             <span>
-              <Icon name="person" /> {ACTOR_WORDS[loaded.actor]}
+              <Icon name="person" /> {whoActs(loaded.state, loaded.actor)}
             </span>
           )}
         </p>

@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
 import type { CauseTally } from "@/lib/views/matrix/listing";
-import { ACTOR_WORDS, counted, STATE_LOOKS } from "./looks";
+import { counted, STATE_LOOKS, whoActs } from "./looks";
 import { FirstFix } from "./panels";
 import styles from "./summary.module.css";
 import { useHeldHeight } from "./use-held-height";
@@ -44,7 +44,7 @@ function CauseLine({
       </button>
       <div className={styles.next}>
         {offersFix && workloads > 1 && <span className={styles.whose}>For {first.name}:</span>}
-        <div>{offersFix ? <FirstFix row={first.row} /> : ACTOR_WORDS[actor]}</div>
+        <div>{offersFix ? <FirstFix row={first.row} /> : whoActs(state, actor)}</div>
       </div>
     </li>
   );

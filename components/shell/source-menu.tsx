@@ -13,10 +13,11 @@ export function SourceMenu(): ReactNode {
   const sources = useSources();
   if (!status) return null;
   const { type, name, contexts, switched, homeName } = status;
+  const hasNone = status.state === "failed" && type === "live" && contexts.length === 0;
   const trigger = (
     <Button variant="ghost" title={name}>
       <span className="visually-hidden">Cluster: </span>
-      <span className={styles.sourceName}>{name || "No cluster"}</span>
+      <span className={styles.sourceName}>{hasNone ? "No cluster" : name}</span>
       <Icon name="chevron-down" />
     </Button>
   );

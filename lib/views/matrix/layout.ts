@@ -18,6 +18,8 @@ export interface Layout {
   nodes: number;
   /** Without all pods and nodes, an empty list proves nothing. */
   sawEverything: boolean;
+  /** Without them, one that has no pods at all goes unseen. */
+  sawWorkloads: boolean;
 }
 
 export interface PoolUsage extends ColumnView {
@@ -38,6 +40,7 @@ export function layoutOf(cluster: Cluster, groupBy: string | undefined): Layout 
     labels: cluster.memo(layoutOf, labels, ["Node"]),
     nodes: cluster.nodes.length,
     sawEverything: !cluster.gap("Pod") && !cluster.gap("Node"),
+    sawWorkloads: ["Deployment", "StatefulSet", "DaemonSet", "Job"].every((kind) => !cluster.gap(kind)),
   };
 }
 
