@@ -35,6 +35,14 @@ function homesOf(path: Path, found: FoundSlot[]): string[] {
   return [best, ...homes.filter((home) => home !== best)].flatMap((home) => (home ? formatPath(home.path) : []));
 }
 
+/** A value with one entry in every map and list, to show the homes of groups that the resource does not have yet. */
+function outlineOf(schema: Schema | undefined): unknown {
+  if (schema?.items) return [outlineOf(schema.items)];
+  if (typeof schema?.additionalProperties === "object") return { NAME: outlineOf(schema.additionalProperties) };
+  const groups = Object.entries(schema?.properties ?? {}).filter(([key]) => !placementField(key));
+  return schema?.properties && Object.fromEntries(groups.map(([key, inner]) => [key, outlineOf(inner)]));
+}
+
 function problemAt(schema: Schema, resource: CustomResource, path: Path): StrayField["problem"] | undefined {
   const field = schemaAt(schema, path);
   if (!field) return "unknown";
@@ -47,14 +55,16 @@ function problemAt(schema: Schema, resource: CustomResource, path: Path): StrayF
 export function strayFields(cluster: Cluster, resource: CustomResource): StrayField[] | undefined {
   const schema = schemaOf(definitionOf(cluster, resource), resource.apiVersion);
   if (!schema) return undefined;
-  const found = findSlots(schemaAt(schema, ["spec"]), resource.spec, ["spec"]).filter(
-    ({ path, assumed }) => !assumed && schemaAt(schema, path),
-  );
+  const spec = schemaAt(schema, ["spec"]);
+  const slotsIn = (value: unknown): FoundSlot[] =>
+    findSlots(spec, value, ["spec"]).filter(({ path, assumed }) => !assumed && schemaAt(schema, path));
+  const homes = (path: Path): string[] => {
+    const written = homesOf(path, slotsIn(resource.spec));
+    return written.length > 0 ? written : homesOf(path, slotsIn(outlineOf(spec)));
+  };
   const strays = writtenFields(resource.spec, ["spec"]).flatMap((path): StrayField[] => {
     const problem = problemAt(schema, resource, path);
-    return problem
-      ? [{ path: formatPath(path), problem, belongs: problem === "unknown" ? homesOf(path, found) : [] }]
-      : [];
+    return problem ? [{ path: formatPath(path), problem, belongs: problem === "unknown" ? homes(path) : [] }] : [];
   });
   return strays.filter(({ path }) => !strays.some((outer) => path.startsWith(`${outer.path}.`)));
 }

@@ -150,6 +150,8 @@ test("a custom resource is checked against a CRD in the same input, and skipped 
   const { report, exitCode } = check(
     textOf(definition, flow, testObject("v1", "Service", "s", {}), testObject("x.io/v1", "Odd", "o", {})),
   );
+  const bare = check(textOf(definition, { ...flow, spec: { tolerations: [] } })).report;
+  expect(bare.workloads[0].summary).toContain("it belongs under `spec.groups.NAME.tolerations`");
   expect([exitCode, report.skipped]).toEqual([1, ["Service", "Odd"]]);
   expect(report.workloads[0].summary).toContain(
     "`spec.tolerations`: no such field; it belongs under `spec.groups.main.tolerations`",
