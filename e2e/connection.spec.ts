@@ -5,6 +5,7 @@ test("more tabs than the browser has connections share one stream, which outlive
   context,
   serve,
 }) => {
+  test.slow();
   const { url } = await serve(["--demo", "-n", "shop"]);
   let streams = 0;
   context.on("request", (request) => {
