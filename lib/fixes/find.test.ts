@@ -143,6 +143,7 @@ describe("rules among pods", () => {
     const [fix] = fixesIn([...GENERAL, ...web(apart(), { on: ["general-a", "general-b"] })]);
     expect(fix).toMatchObject({ verified: true, paths: ["spec.template.spec.affinity", "spec.strategy"] });
     expect(fix?.yaml).toContain("maxUnavailable: 2");
+    expect(fix?.command).toMatch(/rollout status .*\|\| kubectl delete pod .*--field-selector=spec.nodeName= /);
   });
 
   test("one replica per zone becomes one per node before it becomes a wish", () => {

@@ -5,8 +5,9 @@ import type { Ranked } from "./advice/adviser";
 import { adviceFor } from "./advice/all";
 import { editAndGrow } from "./advice/edit-and-grow";
 import { COST } from "./costs";
+import { nameOf } from "./editable";
 import { ceilingAbove, explore } from "./explore";
-import type { Fix } from "./fix";
+import { type Fix, unverifiedFix } from "./fix";
 import { pinFixes } from "./pin";
 import { type Plan, planFor } from "./plan";
 import { present } from "./present";
@@ -48,6 +49,21 @@ function rankedFixes(cluster: Cluster, plan: Plan, followOthers: boolean): Ranke
     .slice(0, MOST_WAYS);
 }
 
+/** Where nothing cures every replica: the slips that are worth correcting all the same, or else that plain fact. */
+function firstStep(cluster: Cluster, { editable, openings: [edits = []] }: Plan): Fix[] {
+  const after = edits.at(-1)?.after;
+  const { target } = editable;
+  if (!after) {
+    const request = `Could you look at ${nameOf(target)}? No edit of it gets every replica running on the present nodes.`;
+    return [unverifiedFix({ title: "No edit that podfit can check helps", target, actor: "platform-team", request })];
+  }
+  const need = "This alone does not get every replica running. Look again once it is applied.";
+  return present(cluster, editable, { edits, after, cost: 0 }).map((fix) => ({
+    ...fix,
+    alsoNeeds: [need, ...fix.alsoNeeds],
+  }));
+}
+
 /** Fixes for a subject, best first. A running pod has one only if it is misplaced, and that is its pin. */
 export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptions = {}): Fix[] {
   if (isMirrorPod(subject.pod)) return [];
@@ -65,5 +81,6 @@ export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptio
   const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
     index === 0 || fixes.length === 1 ? fixes : fixes.filter(({ format }) => format !== "none"),
   );
+  if (ways.length === 0 && plan.blocked && pool === undefined) return firstStep(cluster, plan);
   return ways.flat().map((fix) => qualified(fix, beyondEdits(plan)));
 }

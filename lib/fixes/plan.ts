@@ -14,6 +14,7 @@ import { openings } from "./openings";
 export interface Plan extends Quest {
   /** The main one first. */
   causes: Cause[];
+  blocked: boolean;
 }
 
 /** The template is what gets edited, and it may have changed since the pod was made. */
@@ -29,7 +30,7 @@ export function planFor(cluster: Cluster, subject: Subject, pool?: string): Plan
   });
   const causes = [diagnosis.cause, ...diagnosis.also];
   const editable = editableOf(cluster, subject);
-  const plan = { editable, causes, pool, intended: diagnosis.pool };
+  const plan = { editable, causes, pool, intended: diagnosis.pool, blocked: diagnosis.verdict === "blocked" };
   if (subject.state === "running") return { ...plan, openings: [] };
   const filtered = subject.state === "pending" ? !open : subject.state !== "not-starting";
   const isHeld = filtered || (subject.state === "pending" && diagnosis.verdict === "blocked");

@@ -3,6 +3,7 @@ import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
 import { sameValue } from "@/lib/edits/tree";
 import type { Placement } from "@/lib/edits/writing";
 import { judge } from "@/lib/engine/judge";
+import { claimNames } from "@/lib/k8s/claims";
 import { unique } from "@/lib/k8s/collections";
 import { refOf } from "@/lib/k8s/kinds";
 import { isPending, unbound } from "@/lib/k8s/pods";
@@ -110,10 +111,13 @@ function standstillOf(
   return { cluster, editable, placement, pod, ownPods, oldPods, missing };
 }
 
-/** Takes the workload off its nodes, and gives the pod whose choice of nodes speaks for the rest. */
-function lift(cluster: Cluster, { pods, subject }: Editable, fresh: Pod[]): Pod {
+/** Takes the workload off its nodes, and gives the pods whose choices of node speak for the rest, the subject's first. */
+function lift(cluster: Cluster, { pods, subject }: Editable, fresh: Pod[]): [Pod, ...Pod[]] {
   for (const pod of [...pods, ...fresh]) cluster.remove(refOf(pod));
-  return unbound(fresh.find(({ metadata }) => metadata.name === subject.pod.metadata.name) ?? fresh[0] ?? subject.pod);
+  const first = fresh.find(({ metadata }) => metadata.name === subject.pod.metadata.name) ?? fresh[0] ?? subject.pod;
+  // Replicas with claims of their own can each reach other nodes.
+  const others = fresh.filter((pod) => !sameValue(claimNames(pod), claimNames(first)));
+  return [unbound(first), ...others.map(unbound)];
 }
 
 /**
@@ -138,15 +142,15 @@ export function tryPlacement<Halted>(
     if (stuck && !(rollout.unknown && mayFit(cluster, stuck))) return halt(stuck.pod, stuck.refusals);
     const old = new Set(editable.pods);
     const fresh = placed.filter(({ pod }) => !old.has(pod));
-    const pod = lift(cluster, editable, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
-    const { feasible, unknown } = judge(cluster, pod);
-    const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...feasible, ...unknown]);
+    const samples = lift(cluster, editable, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
+    const open = samples.map((sample) => judge(cluster, sample)).flatMap((each) => [...each.feasible, ...each.unknown]);
+    const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...open]);
     return pool === undefined || poolsAfter.includes(pool)
       ? {
           effort,
           outcome: { ...rest, poolsAfter, untouched: placed.length - fresh.length, doubt: doubtAbout(rollout, after) },
         }
-      : halt(pod, []);
+      : halt(samples[0], []);
   });
 }
 

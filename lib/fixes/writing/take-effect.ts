@@ -1,11 +1,16 @@
+import { mergePatch } from "@/lib/edits/patch";
+import { shellLine } from "@/lib/edits/shell";
 import { strategicPatch } from "@/lib/edits/strategic";
+import { sameValue } from "@/lib/edits/tree";
 import type { Placement, Writing } from "@/lib/edits/writing";
 import { unique } from "@/lib/k8s/collections";
 import { isPending } from "@/lib/k8s/pods";
+import { formatSelector } from "@/lib/k8s/selectors";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { controllerRef } from "@/lib/model/ownership";
-import type { Editable } from "../editable";
+import { type Editable, selectorOf } from "../editable";
+import { REQUIRED } from "../spec-edits";
 import type { Outcome } from "../trial";
 import { deletePods, kubectl, kubectlPatch } from "./kubectl";
 import { recreateJob } from "./recreate";
@@ -59,14 +64,27 @@ function deletions({ target }: Editable, { mustDelete, replicas }: Outcome): str
 }
 
 /** A CronJob's new template reaches only later Jobs, and a stuck one may keep those from starting. */
-function stuckJobs(cluster: Cluster, { target, pods, subject }: Editable, { template }: Placement): string[] {
+function stuckJobs(cluster: Cluster, { target, pods, subject, before }: Editable, { template }: Placement): string[] {
   const podless = subject.workload?.kind === "Job" ? [subject.workload.metadata.name] : [];
   const names = unique([...podless, ...pods.filter(isPending).flatMap((pod) => controllerRef(pod)?.name ?? [])]);
   return names.flatMap((name) => {
     const job = cluster.get("Job", name, target.namespace);
-    const patch = { spec: { template: { spec: strategicPatch(job?.spec.template.spec, template.spec) } } };
+    // The Job has labels of its own, so it gets only the change to those of the CronJob.
+    const metadata = mergePatch(before.template.metadata, template.metadata);
+    const patch = { spec: { template: { metadata, spec: strategicPatch(job?.spec.template.spec, template.spec) } } };
     return job ? recreateJob({ ...target, kind: "Job", name }, patch, job) : [];
   });
+}
+
+/** A new pod that an old one's anti-affinity turned away may not be tried again for minutes after that one has gone. */
+function retryRepelled(editable: Editable, after: Placement): string[] {
+  const { target, before, pods } = editable;
+  const selector = selectorOf(editable);
+  const [old, next] = [before, after].map(({ template }) => template.spec.affinity?.podAntiAffinity?.[REQUIRED]);
+  if (target.kind !== "Deployment" || !selector || !old || sameValue(old, next) || pods.every(isPending)) return [];
+  const unbound = ["-l", formatSelector(selector), "--field-selector=spec.nodeName=", "--wait=false"];
+  const retry = shellLine("kubectl", "delete", "pod", "-n", target.namespace, ...unbound);
+  return [`{ ${kubectl("rollout status", target, "--timeout=20s")} || ${retry}; }`];
 }
 
 export function takeEffect(
@@ -87,7 +105,7 @@ export function takeEffect(
     return route === "tool" ? { before: [removal], after: [] } : only([removal]);
   }
   if (workload?.kind === "Deployment" && workload.spec.paused) return only([kubectl("rollout resume", target)]);
-  if (!outcome?.mustDelete.length) return only([]);
+  if (!outcome?.mustDelete.length) return only(retryRepelled(editable, after));
   const wait = awaitTemplate(editable, route);
   const unstick = forgetOldRevision(editable, after);
   const prepare = route === "operator" ? [...wait.after, ...unstick] : [...unstick, ...wait.after];
