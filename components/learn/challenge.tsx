@@ -62,7 +62,7 @@ export function Challenge({ lesson, outcome, isStale, next, onSolve }: Challenge
           {next ? "On to the next" : "Try it on your own cluster"}
         </ButtonLink>
       )}
-      <div hidden={isSolved} className={styles.help}>
+      <div className={styles.help}>
         <Disclosure summary="Hint">
           <p>
             <Prose text={lesson.hint} />

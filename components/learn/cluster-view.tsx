@@ -60,8 +60,8 @@ function NodeAnswer({ node: { name, state, reasons } }: { node: NodePicture }): 
 
 /** The refusing node that comes closest to taking the pod. */
 function mostTelling(nodes: NodePicture[]): NodePicture | undefined {
-  const distance = ({ blockers, taints }: NodePicture): number =>
-    blockers.length === 0 ? Number.MAX_SAFE_INTEGER : blockers.length + taints.length / 10;
+  const distance = ({ blockers }: NodePicture): number =>
+    blockers.length === 0 ? Number.MAX_SAFE_INTEGER : blockers.length + Number(blockers.includes("selector")) / 2;
   return nodes.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 

@@ -16,6 +16,17 @@ export function PodChip({ pod: { app, role, priority } }: { pod: Chip }): ReactN
   );
 }
 
+/** Wraps a label or a taint at its own joints. */
+function Breakable({ text }: { text: string }): ReactNode {
+  return (
+    <span className={styles.joints}>
+      {text.match(/[=:]?[^=:/]+\/?/g)?.map((part) => (
+        <span key={part}>{part}</span>
+      ))}{" "}
+    </span>
+  );
+}
+
 function Room({ node: { pods, room, usage } }: { node: NodePicture }): ReactNode {
   return (
     <span className={styles.room}>
@@ -57,14 +68,14 @@ export function NodeCard({ node, isSelected, onSelect }: NodeCardProps): ReactNo
       </span>
       {labels.map((label) => (
         <span key={label} className={styles.fact}>
-          {label}{" "}
+          <Breakable text={label} />
         </span>
       ))}
       {taints.map(({ text, isTolerated }) => (
         <span key={text} className={styles.fact} data-tone={isTolerated ? "good" : "bad"}>
           <Icon name={isTolerated ? "check" : "lock"} />
           <span className="visually-hidden">{isTolerated ? "tolerated taint" : "taint"} </span>
-          <span>{text} </span>
+          <Breakable text={text} />
         </span>
       ))}
       <span className={styles.pods}>

@@ -25,8 +25,8 @@ import { appOf } from "./shortcuts";
 export interface PodMark {
   id: string;
   app: string;
-  /** `own` is of the workload in the picture, and `old` of its release before. */
-  role: "own" | "old" | "other" | "evicted";
+  /** `own` is of the workload in the picture, `old` of its release before, and `sibling` of another in the lesson. */
+  role: "own" | "old" | "sibling" | "other" | "evicted";
   /** Of the node's room, from 0 to 1. */
   share: number;
   priority?: number;
@@ -89,7 +89,9 @@ function furnish(
   });
   const roleOf = (pod: Pod): PodMark["role"] => {
     if (run.rollout.placed.some((each) => each.pod.metadata.name === pod.metadata.name)) return "own";
-    return workloadOf(cluster, pod)?.metadata.name === run.workload.metadata.name ? "old" : "other";
+    const owner = workloadOf(cluster, pod);
+    if (!owner) return "other";
+    return owner.metadata.name === run.workload.metadata.name ? "old" : "sibling";
   };
   const evicted = runs.flatMap(({ rollout }) => rollout.evicted).filter(({ spec }) => spec.nodeName === node.name);
   const present = [...node.pods].map((pod) => markOf(pod, roleOf(pod)));
@@ -132,7 +134,12 @@ function summary(
     return { state: "refused", headline: "Not started", note: "It names its node, and no kubelet there lets it in." };
   }
   const note = lesson.evictable && describePreemption(judgement).text;
-  return { state: "pending", headline: `Pending: ${tally}`, message: conditionMessage(judgement), note };
+  return {
+    state: "pending",
+    headline: placed.length === 0 && !lesson.isUpdate ? "Pending" : `Stuck at ${tally}`,
+    message: conditionMessage(judgement),
+    note,
+  };
 }
 
 /** The cluster as one workload meets it. */

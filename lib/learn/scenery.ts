@@ -61,7 +61,8 @@ export function manifestFile(name: string, manifest: Tree, whyIgnored?: string):
 
 /** The named fields of a map in a file, as an owner copies them into its pods. */
 export function copied(read: Read, file: string, at: Path, names: string[]): Tree {
-  return Object.fromEntries(names.map((name) => [name, read(file, ...at, name) ?? undefined]));
+  const fields = names.map((name) => [name, read(file, ...at, name)] as const);
+  return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
 export function asTree(value: unknown): Tree {

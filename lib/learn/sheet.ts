@@ -77,13 +77,12 @@ function set(document: Document, path: Path, value: unknown): void {
 
 /** Keeps the comments and the rest of each file. The files must be valid YAML. */
 export function applyEdits(texts: Texts, edits: readonly Edit[]): Texts {
-  return edits.reduce((all, { file, path, value }) => {
-    const document = parse(all[file] ?? "");
+  const edited = { ...texts };
+  for (const { file, path, value } of edits) {
+    const document = parse(edited[file] ?? "");
     if (value === undefined) remove(document, path);
     else set(document, path, value);
-    return {
-      ...all,
-      [file]: document.toString({ lineWidth: 0, flowCollectionPadding: false, verifyAliasOrder: false }),
-    };
-  }, texts);
+    edited[file] = document.toString({ lineWidth: 0, flowCollectionPadding: false, verifyAliasOrder: false });
+  }
+  return edited;
 }

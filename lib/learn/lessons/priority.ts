@@ -27,7 +27,7 @@ export const priority: Lesson = {
   teaching: [
     "A PriorityClass gives a pod a number, which is 0 without one. When no node has room, the scheduler may evict pods with a strictly lower number to make some.",
     "It picks the node where that hurts least. Eviction only frees room: it never gets a pod past a taint or a selector.",
-    "A class with `preemptionPolicy: Never` goes to the front of the queue, and evicts nobody.",
+    "A class with `preemptionPolicy: Never` still moves up the queue, and evicts nobody.",
   ],
   docsUrl: TOPICS.priority.docsUrl,
   objects: [

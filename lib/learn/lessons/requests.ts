@@ -38,5 +38,5 @@ export const requests: Lesson = {
   hint: "The nodes have `1200m`, `600m` and `500m` free. Which size goes into those gaps four times?",
   solution: [{ file: FILE, path: REQUEST, value: "500m" }],
   moral:
-    "Anything from `400m` to `500m` covers the peak and packs into the gaps. The larger waste is next door: the neighbours reserve ten times what they use.",
+    "Anything from `400m` to `500m` covers the peak and packs into the gaps. The larger waste is next door: the neighbours reserve about ten times what they use.",
 };
