@@ -94,7 +94,7 @@ export function ClusterView({ pictures, isStale, showsPlacement }: ClusterViewPr
       <Verdict picture={picture} isStale={isStale} />
       <div className={styles.groups}>
         {picture.groups.map(({ title, disks, nodes: members }) => (
-          <div key={title} className={styles.group} style={{ flexGrow: members.length }} data-size={members.length}>
+          <div key={title} className={styles.group} data-size={members.length}>
             <h3>
               {title}
               {disks.map((disk) => (
@@ -103,14 +103,16 @@ export function ClusterView({ pictures, isStale, showsPlacement }: ClusterViewPr
                 </Badge>
               ))}
             </h3>
-            {members.map((node) => (
-              <NodeCard
-                key={node.name}
-                node={node}
-                isSelected={node === selected}
-                onSelect={() => setNodeName(node.name)}
-              />
-            ))}
+            <div className={styles.nodes}>
+              {members.map((node) => (
+                <NodeCard
+                  key={node.name}
+                  node={node}
+                  isSelected={node === selected}
+                  onSelect={() => setNodeName(node.name)}
+                />
+              ))}
+            </div>
           </div>
         ))}
       </div>

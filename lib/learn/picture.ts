@@ -162,7 +162,7 @@ export function pictureOf(lesson: Lesson, played: Played, run: Run): Picture {
     waiting: run.rollout.replicas - run.rollout.placed.length,
     placement: placement.startsWith("{}") ? "# No selector, toleration or affinity." : placement,
     groups: [...groupBy(furnished, ({ node }) => titleOf(node))]
-      .sort(([a], [b]) => compareText(a, b))
+      .sort(([a, some], [b, others]) => (lesson.groupBy ? 0 : others.length - some.length) || compareText(a, b))
       .map(([title, members]) => ({
         title,
         disks: unique(members.flatMap(({ node }) => disksAt(node))),

@@ -67,7 +67,7 @@ export const volumes: Lesson = {
   challenge: "`db` was moved to the new `fast` pool, and never came back. Bring it up there, with its orders.",
   goals: [
     running("`db` runs", 1),
-    confinedTo("It is on the `fast` pool", [{ pool: "fast" }]),
+    confinedTo("It can run only on the `fast` pool", [{ pool: "fast" }]),
     eachPod("It still has its data", ({ pod }) =>
       pod.spec.volumes?.some(({ persistentVolumeClaim }) => persistentVolumeClaim?.claimName === DATA)
         ? undefined
