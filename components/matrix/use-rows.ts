@@ -1,9 +1,10 @@
 "use client";
 
-import { useDeferredValue, useMemo } from "react";
+import { useMemo } from "react";
 import { useQuery } from "@/components/data/use-query";
 import type { CaseFilter } from "@/lib/views/matrix/filter";
 import type { RowView } from "@/lib/views/matrix/row-view";
+import { useTrickle } from "./use-trickle";
 
 export interface Rows {
   /** A row that is still loading is absent. */
@@ -21,6 +22,5 @@ export function useRows({ view, cause, state }: CaseFilter, rows: string[], colu
       ]),
     [data],
   );
-  // A screenful of cells is then drawn in slices, between which the page can scroll.
-  return { byId: useDeferredValue(byId), error };
+  return { byId: useTrickle(byId), error };
 }
