@@ -1,7 +1,4 @@
 import { expect } from "@playwright/test";
-import { COURSE, LESSONS, PUZZLES } from "@/lib/learn/course";
-import { startingTexts } from "@/lib/learn/render";
-import { applyEdits } from "@/lib/learn/sheet";
 import { expectAccessible } from "./support/page-checks";
 import { test } from "./support/test";
 
@@ -43,32 +40,84 @@ const ANSWERS = {
   owners: { "Under server": "Try it" },
 };
 
-for (const { slug } of LESSONS) {
+for (const [slug, answer] of Object.entries(ANSWERS)) {
   test(`${slug} is solved with its controls, and asks the server nothing`, async ({ page }) => {
     const queries = [];
     page.on("request", (request) => request.url().includes("/api/query") && queries.push(request.url()));
     await open(page, slug);
     await expect(solvedMark(page)).toBeHidden();
     await expectAccessible(page);
-    for (const [control, name] of Object.entries(ANSWERS[slug])) await option(page, control, name).check();
+    for (const [control, name] of Object.entries(answer)) await option(page, control, name).check();
     await expect(solvedMark(page)).toBeVisible();
     expect(queries).toEqual([]);
   });
 }
 
-for (const puzzle of PUZZLES) {
-  test(`${puzzle.slug} withstands the tempting edits, and is solved in YAML`, async ({ page }) => {
-    await open(page, puzzle.slug);
-    for (const { label } of puzzle.controls.slice(0, 2)) await option(page, label, "Try it").check();
-    await expect(benchOf(page)).toContainText("No effect.");
-    await expect(solvedMark(page)).toBeHidden();
-    await expectAccessible(page);
-    await page.getByRole("button", { name: "Reset" }).click();
-    const texts = applyEdits(startingTexts(puzzle), puzzle.solution);
-    for (const file of new Set(puzzle.solution.map((edit) => edit.file))) await replaceText(page, file, texts[file]);
+/** What is typed at the end of each file, after so many characters are taken back. */
+const PUZZLES: Record<string, [file: string, typed: string, erased?: number][]> = {
+  "awx-operator": [
+    ["values.yaml", "{spec: {template: {spec: {tolerations: [{key: clusterservices, operator: Exists}]}}}}", 3],
+  ],
+  "aks-flux": [["extension-settings.yaml", "common.nodeSelector.kubernetes\\.azure\\.com/agentpool: system"]],
+  nifikop: [
+    ["nificluster.yaml", "      tolerations: [{key: nifi-dedicated, value: on_demand}]"],
+    ["nifi-ingest.yaml", "      nodeSelector: {pool: nifi}"],
+  ],
+  "logging-operator": [
+    [
+      "logging.yaml",
+      `nobody
+    topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: DoNotSchedule
+        labelSelector: {matchLabels: {app: fluentd}}`,
+      "fluentd\n".length,
+    ],
+  ],
+};
+
+async function tryTemptations(page, slug) {
+  await open(page, slug);
+  for (const index of [0, 1]) await page.getByRole("radio", { name: "Try it" }).nth(index).check();
+  await expect(benchOf(page)).toContainText("No effect.");
+  await expect(solvedMark(page)).toBeHidden();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Reset" }).click();
+  await expect(benchOf(page)).not.toContainText("No effect.");
+}
+
+for (const [slug, answer] of Object.entries(PUZZLES)) {
+  test(`${slug} withstands the tempting edits, and is solved in YAML`, async ({ page }) => {
+    await tryTemptations(page, slug);
+    for (const [file, typed, erased = 0] of answer) {
+      await page.getByRole("tab", { name: file }).click();
+      await page.getByRole("textbox", { name: file }).press("ControlOrMeta+End");
+      for (let left = erased; left > 0; left--) await page.keyboard.press("Backspace");
+      await page.keyboard.insertText(typed);
+    }
     await expect(solvedMark(page)).toBeVisible();
   });
 }
+
+test("config-connector withstands the tempting edits, and is solved by a policy for one namespace", async ({
+  page,
+}) => {
+  const policy = (namespace) => `spec:
+  rules:
+    - match: {any: [{resources: {namespaces: ["${namespace}"]}}]}
+      mutate:
+        patchStrategicMerge:
+          spec:
+            nodeSelector: {pool: system}
+            tolerations: [{key: components.gke.io/gke-managed-components, operator: Exists}]
+`;
+  await tryTemptations(page, "config-connector");
+  await replaceText(page, "policy.yaml", policy("*"));
+  await expect(challengeOf(page)).toContainText("Nothing keeps it off system-1");
+  await replaceText(page, "policy.yaml", policy("cnrm-system"));
+  await expect(solvedMark(page)).toBeVisible();
+});
 
 test("a newcomer starts, solves and moves on by keyboard alone, and progress outlives a reload", async ({ page }) => {
   await page.goto("/learn");
@@ -90,7 +139,7 @@ test("a newcomer starts, solves and moves on by keyboard alone, and progress out
   await expect(page).toHaveURL(/\/learn\/requests$/);
 
   await page.goto("/learn");
-  await expect(page.getByText(`1 of ${COURSE.length} solved`)).toBeVisible();
+  await expect(page.getByText("1 of 15 solved")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: /\(solved\)/ }).press("Enter");
   await expect(page.getByRole("textbox")).toContainText("disk: ssd");
@@ -106,13 +155,24 @@ test("a puzzle is solved by keyboard alone", async ({ page }) => {
 });
 
 test("controls and YAML stay in step, and bad YAML shows its line and is kept", async ({ page }) => {
-  const [{ name, text }] = COURSE[1].files;
+  const name = "web.yaml";
+  const text = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, resources: {requests: {cpu: 600m}}}]}
+`;
   await open(page, "requests");
   await option(page, "Request cpu", "100m").check();
   await expect(page.getByRole("textbox")).toContainText("cpu: 100m");
   await expect(challengeOf(page)).toContainText("It needs 400m cpu");
 
-  await replaceText(page, name, text.replace("cpu: 2", "cpu: 600m"));
+  await replaceText(page, name, text);
   await expect(option(page, "Request cpu", "600m")).toBeChecked();
   await replaceText(page, name, text.replace("replicas: 4", "replicas: 4: oops"));
   await expect(benchOf(page)).toContainText("web.yaml, line 6.");

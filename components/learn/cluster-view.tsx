@@ -18,15 +18,23 @@ const LOOKS: Record<Picture["state"], { tone: Tone; icon: IconName }> = {
   empty: { tone: "neutral", icon: "void" },
 };
 
+const SHORT_OF_THE_GOAL = { tone: "warn", icon: "stray" } as const;
 const MOST_WAITING = 6;
 
-function Verdict({ picture, isStale }: { picture: Picture; isStale: boolean }): ReactNode {
+function Verdict({
+  picture,
+  isSolved,
+  isStale,
+}: { picture: Picture } & Pick<ClusterViewProps, "isSolved" | "isStale">): ReactNode {
   const { name, state, headline, waiting, note } = picture;
+  const isShort = state === "running" && !isSolved;
+  const { tone, icon } = isShort ? SHORT_OF_THE_GOAL : LOOKS[state];
   const queue = Array.from({ length: Math.min(waiting, MOST_WAITING) }, (_, place) => `place ${place}`);
   return (
-    <div className={styles.verdict} data-tone={LOOKS[state].tone}>
+    <div className={styles.verdict} data-tone={tone}>
       <h2 aria-live="polite">
-        <Icon name={LOOKS[state].icon} /> {headline}
+        <Icon name={icon} /> {headline}
+        {isShort && ", but not solved yet"}
       </h2>
       <span className={styles.queue} aria-hidden="true">
         {queue.map((place) => (
@@ -67,12 +75,13 @@ function mostTelling(nodes: NodePicture[]): NodePicture | undefined {
 
 interface ClusterViewProps {
   pictures: Picture[];
+  isSolved: boolean;
   isStale: boolean;
   /** For pods that the learner reaches only through their owners. */
   showsPlacement: boolean;
 }
 
-export function ClusterView({ pictures, isStale, showsPlacement }: ClusterViewProps): ReactNode {
+export function ClusterView({ pictures, isSolved, isStale, showsPlacement }: ClusterViewProps): ReactNode {
   const [workload, setWorkload] = useState<string>();
   const [nodeName, setNodeName] = useState<string>();
   const picture =
@@ -91,7 +100,7 @@ export function ClusterView({ pictures, isStale, showsPlacement }: ClusterViewPr
           onChange={setWorkload}
         />
       )}
-      <Verdict picture={picture} isStale={isStale} />
+      <Verdict picture={picture} isSolved={isSolved} isStale={isStale} />
       <div className={styles.groups}>
         {picture.groups.map(({ title, disks, nodes: members }) => (
           <div key={title} className={styles.group} data-size={members.length}>

@@ -11,15 +11,15 @@ import { changeProgress, NO_PROGRESS, useProgress } from "./progress";
 
 export type Entry = Pick<Lesson, "slug" | "title" | "blurb">;
 
-function Entries({ entries, from }: { entries: Entry[]; from: number }): ReactNode {
+function Entries({ entries }: { entries: Entry[] }): ReactNode {
   const { solved } = useProgress();
   return (
-    <ol className={styles.entries} start={from}>
+    <ol className={styles.entries}>
       {entries.map(({ slug, title, blurb }, index) => (
         <li key={slug}>
           <Link href={`/learn/${slug}`} prefetch={false}>
             <span className={styles.number} data-tone={solved.includes(slug) ? "good" : "neutral"}>
-              {solved.includes(slug) ? <Icon name="check" /> : from + index}
+              {solved.includes(slug) ? <Icon name="check" /> : index + 1}
             </span>
             <strong>
               {title}
@@ -59,12 +59,12 @@ export function Contents({ lessons, puzzles }: { lessons: Entry[]; puzzles: Entr
       <section className={styles.part}>
         <h2>Lessons</h2>
         <Muted>One idea each, in a few minutes. They build on each other, but any will do as a start.</Muted>
-        <Entries entries={lessons} from={1} />
+        <Entries entries={lessons} />
       </section>
       <section className={styles.part}>
         <h2>Puzzles</h2>
         <Muted>Five cases from public bug reports. Knowing the fix is half of it: the rest is where to write it.</Muted>
-        <Entries entries={puzzles} from={lessons.length + 1} />
+        <Entries entries={puzzles} />
       </section>
     </>
   );

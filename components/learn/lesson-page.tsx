@@ -56,7 +56,12 @@ export function LessonPage({ slug }: { slug: string }): ReactNode {
           onSolve={() => edit(startingTexts(lesson), lesson.solution)}
         />
       </div>
-      <ClusterView pictures={outcome.pictures} isStale={Boolean(fault)} showsPlacement={Boolean(lesson.chain)} />
+      <ClusterView
+        pictures={outcome.pictures}
+        isSolved={outcome.isSolved}
+        isStale={Boolean(fault)}
+        showsPlacement={Boolean(lesson.chain)}
+      />
       <section className={styles.bench} aria-label="Your changes">
         <Controls lesson={lesson} texts={texts} onEdit={(edits) => edit(texts, edits)} onReset={() => write()} />
         <Files

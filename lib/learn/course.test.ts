@@ -53,7 +53,7 @@ describe.each(COURSE)("$slug", (lesson) => {
       for (const { label, edits } of control.options) {
         texts = applyEdits(texts, edits);
         expect(settingOf(control, texts)).toEqual({ chosen: label });
-        expect(() => play(lesson, texts)).not.toThrow();
+        expect(objections(play(lesson, texts))).not.toContain("cannot play");
       }
     }
   });
@@ -61,7 +61,9 @@ describe.each(COURSE)("$slug", (lesson) => {
   test("is not solved by an emptied or mangled file", () => {
     const [{ file }] = lesson.solution;
     for (const text of ["", "7", "- a", "a: &a [*a]", "spec: {template: 3}", "a: 1\n---\nb: 2"]) {
-      expect(play(lesson, { ...solved(lesson), [file]: text }).isSolved, text).not.toBe(true);
+      const outcome = play(lesson, { ...solved(lesson), [file]: text });
+      expect(outcome.isSolved, text).not.toBe(true);
+      expect(objections(outcome), text).not.toContain("cannot play");
     }
   });
 });

@@ -49,7 +49,7 @@ export interface Picture {
   name: string;
   state: "running" | "pending" | "refused" | "empty";
   headline: string;
-  /** Replicas that have no node. */
+  /** Replicas that have no node. A stuck update has made just one. */
   waiting: number;
   /** The scheduler's own. */
   message?: string;
@@ -159,7 +159,7 @@ export function pictureOf(lesson: Lesson, played: Played, run: Run): Picture {
   return withJudgement(cluster, podOf(cluster, run), (judgement) => ({
     name: run.workload.metadata.name,
     ...summary(lesson, judgement, run),
-    waiting: run.rollout.replicas - run.rollout.placed.length,
+    waiting: lesson.isUpdate ? Number(Boolean(run.rollout.stuck)) : run.rollout.replicas - run.rollout.placed.length,
     placement: placement.startsWith("{}") ? "# No selector, toleration or affinity." : placement,
     groups: [...groupBy(furnished, ({ node }) => titleOf(node))]
       .sort(([a, some], [b, others]) => (lesson.groupBy ? 0 : others.length - some.length) || compareText(a, b))

@@ -1,3 +1,4 @@
+import { messageOf } from "@/lib/k8s/user-error";
 import { isWorkload } from "@/lib/k8s/workloads";
 import { playRollout } from "@/lib/simulate/rollout";
 import { clusterOf } from "@/lib/sources/cluster-of";
@@ -42,7 +43,9 @@ export function play(lesson: Lesson, texts: Texts): Outcome | Fault {
   try {
     return outcomeOf(lesson, texts);
   } catch (error) {
-    if (error instanceof Fault) return error;
-    throw error;
+    // Drafts are saved, so text that threw here would keep its lesson from ever opening again.
+    return error instanceof Fault
+      ? error
+      : new Fault(lesson.files[0].name, 1, `podfit cannot play this: ${messageOf(error)}`);
   }
 }

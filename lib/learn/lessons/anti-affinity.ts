@@ -13,7 +13,7 @@ const required = antiAffinityRule("gateway", "required");
 export const antiAffinity: Lesson = {
   slug: "anti-affinity",
   title: "Anti-affinity and rollouts",
-  blurb: "Three replicas, three nodes, and a release that never finishes.",
+  blurb: "Three replicas, three nodes, and a stuck release.",
   teaching: [
     "Pod anti-affinity keeps a pod away from others with certain labels. One replica to a node means that losing a node loses only one. A host port has the same effect.",
     "A rolling update starts a new pod before it stops an old one. With a replica on every node, the new pod has nowhere to go, and the old ones wait for it.",

@@ -18,7 +18,7 @@ const livePod = {
 export const owners: Lesson = {
   slug: "owners",
   title: "Where a fix belongs",
-  blurb: "The right YAML in the wrong place lasts until the next deploy.",
+  blurb: "The right YAML in the wrong place does not last.",
   teaching: [
     "Pods are made from a Deployment, and a Deployment is often made by Helm, an operator or a GitOps tool. Each rebuilds what is below it from its own source.",
     "So follow the owners up, and edit the last one. It has its own names for things: a chart reads only the values that its templates mention, and ignores the rest without a word.",

@@ -15,7 +15,7 @@ const preferred = { nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecut
 export const permitVsPin: Lesson = {
   slug: "permit-vs-pin",
   title: "Permit, then pin",
-  blurb: "A toleration opens a door. It does not send the pod through it.",
+  blurb: "A toleration opens a door, and closes none.",
   teaching: [
     "Nothing is Pending here, and something is still wrong. A toleration permits a pod on tainted nodes. It does not draw the pod there, and every other node stays open.",
     "A selector pins: it closes all nodes but those with a label. It does not get the pod past a taint.",

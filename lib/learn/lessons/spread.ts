@@ -17,7 +17,7 @@ const constraint = {
 export const spread: Lesson = {
   slug: "spread",
   title: "Spread across zones",
-  blurb: "How a zone that you cannot use holds up the ones that you can.",
+  blurb: "A zone that you cannot use still counts.",
   teaching: [
     "A spread constraint counts matching pods in each zone. A zone may take another only if that leaves it at most `maxSkew` ahead of the emptiest.",
     "The catch is which zones count. By default a zone counts even if all of its nodes are tainted against you. It stays at 0 for ever, and holds the others at `maxSkew`.",

@@ -13,7 +13,7 @@ const allocatable = { [GPU]: "2" };
 export const taints: Lesson = {
   slug: "taints",
   title: "Taints and tolerations",
-  blurb: "A node's keep-out sign, and the pass that gets you by it.",
+  blurb: "A node's keep-out sign, and the pass for it.",
   teaching: [
     "A taint is a node's keep-out sign, written `key=value:effect`. A pod gets by only if it tolerates every taint there.",
     "A toleration must match the key, the value and the effect. `operator: Exists` takes any value, and no `effect` takes any effect.",
