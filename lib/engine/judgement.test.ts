@@ -10,7 +10,7 @@ import { filterMessage } from "./scheduler-message";
 const version = "1.34.3";
 const codes = (judgement) => judgement.findings(judgement.cluster.nodes).map(({ reason }) => reason.code);
 
-describe.each([1, 2, 3])("generated cluster %d", (seed) => {
+describe.each([1, 2, 3, 4, 5, 6])("generated cluster %d", (seed) => {
   const cluster = clusterOf(generateCluster(seed, version), { version });
   const pods = cluster.pendingPods().filter(({ spec }) => !spec.nodeName);
   const outcomes = () =>
@@ -48,6 +48,20 @@ test("a running pod is not counted against itself", () => {
   const cluster = clusterOf([testNode("a"), testPod("p", testSpec("3", { nodeName: "a" }))]);
   expect(withJudgement(cluster, cluster.get("Pod", "p", "default"), ({ verdict }) => verdict)).toBe("fits");
   expect(cluster.node("a").free("cpu")).toBe(1000);
+});
+
+test("a judgement still names the pods in the way after a hypothesis has removed and restored them", () => {
+  const term = { labelSelector: { matchLabels: { app: "web" } }, topologyKey: "kubernetes.io/hostname" };
+  const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+  const web = (name, nodeName) => testPod(name, testSpec("1", { affinity, nodeName }), { app: "web" });
+  const cluster = clusterOf([testNode("a"), web("old", "a")]);
+  const judgement = judge(cluster, web("new"));
+  cluster.suppose(() => cluster.remove(refOf(web("old"))));
+  const named = judgement.findings(cluster.nodes).map(({ reason }) => [reason.code, reason.pods.length]);
+  expect(named).toEqual([
+    ["anti-affinity", 1],
+    ["repelled", 1],
+  ]);
 });
 
 test("without the nodes, nothing is blocked and there is no message", () => {

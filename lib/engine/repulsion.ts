@@ -24,7 +24,8 @@ export class Repulsion {
     for (const { term, namespace, placements } of cluster.podIndex.repellersReaching(namespaceOf(pod))) {
       if (!this.selectsPod(term, namespace)) continue;
       const tally = new DomainTally(cluster, term.topologyKey, [placements], (other) => placements.has(other));
-      if (!tally.isEmpty) this.placed.push({ term, tally });
+      // With some nodes unread, a pod on one of them may be in any domain.
+      if (!tally.isEmpty || cluster.gap("Node")) this.placed.push({ term, tally });
     }
     this.placed.sort((a, b) => jsonOf(a.term).localeCompare(jsonOf(b.term)));
   }

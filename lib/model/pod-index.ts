@@ -44,6 +44,9 @@ export class PodIndex {
   private readonly repellersByReach = new MultiMap<string, Repeller>();
   private readonly namespaces = new Map<string, NamespaceIndex>();
 
+  /** The maps that a pod was the last to leave. Undoing its removal refills them, since a judgement may hold them. */
+  private readonly vacated = new WeakMap<Pod, Map<string, Map<Pod, NodeState>>>();
+
   constructor(private readonly nodes: NodeTable) {}
 
   occupiedNamespaces(): Iterable<string> {
@@ -83,14 +86,27 @@ export class PodIndex {
     }
     for (const term of pod.spec.affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []) {
       const key = namespace + jsonOf(term);
-      const repeller = ensure(this.repellers, key, () => ({ term, namespace, placements: new Map() }));
+      const repeller = ensure(this.repellers, key, () => ({
+        term,
+        namespace,
+        placements: this.placementsFor(pod, key),
+      }));
       const { placements } = repeller;
-      if (present) placements.set(pod, node);
-      else placements.delete(pod);
+      this.markIn(placements, key, pod, present ? node : undefined);
       if (placements.size === 0) this.repellers.delete(key);
       const reach = term.namespaceSelector || term.namespaces?.length ? ANY_NAMESPACE : namespace;
       this.repellersByReach.mark(reach, repeller, placements.size > 0);
     }
+  }
+
+  private placementsFor(pod: Pod, key: string): Map<Pod, NodeState> {
+    return this.vacated.get(pod)?.get(key) ?? new Map();
+  }
+
+  private markIn(placements: Map<Pod, NodeState>, key: string, pod: Pod, node: NodeState | undefined): void {
+    if (node) placements.set(pod, node);
+    else placements.delete(pod);
+    if (placements.size === 0) this.vacated.set(pod, (this.vacated.get(pod) ?? new Map()).set(key, placements));
   }
 
   private markLabels(pod: Pod, node: NodeState, present: boolean): void {
@@ -98,9 +114,8 @@ export class PodIndex {
     const namespace = namespaceOf(pod);
     const index = ensure(this.namespaces, namespace, () => ({ groups: new Map(), byLabel: new MultiMap() }));
     const key = jsonOf(labels);
-    const group = ensure(index.groups, key, (): LabelGroup => ({ labels, placements: new Map() }));
-    if (present) group.placements.set(pod, node);
-    else group.placements.delete(pod);
+    const group = ensure(index.groups, key, (): LabelGroup => ({ labels, placements: this.placementsFor(pod, key) }));
+    this.markIn(group.placements, key, pod, present ? node : undefined);
     const isFirstOrLast = group.placements.size === (present ? 1 : 0);
     if (!isFirstOrLast) return;
     for (const [name, value] of Object.entries(labels)) index.byLabel.mark(`${name}=${value}`, group, present);

@@ -71,7 +71,9 @@ function usesOf({ spec }: Pod, claims: string[]): number {
 
 function claimInUse(cluster: Cluster, pod: Pod, claim: string): ReasonOf<"claim-in-use">[] {
   const users = [...cluster.podIndex.claimUsers.get(`${namespaceOf(pod)}/${claim}`)];
-  const holders = users.filter(({ spec }) => cluster.node(spec.nodeName ?? "")).sort(compareObjects);
+  const holders = users
+    .filter(({ spec }) => cluster.node(spec.nodeName ?? "") ?? cluster.gap("Node"))
+    .sort(compareObjects);
   return holders.length > 0 ? [{ code: "claim-in-use", claim, holders }] : [];
 }
 

@@ -26,9 +26,9 @@ function ofVolume({ metadata: { labels }, spec }: PersistentVolume): Attachable 
 }
 
 /** A claim without a volume counts as one, under its class's provisioner. */
-function ofClaim({ claim, volume, storageClass }: PodClaim): Attachable | undefined {
+function ofClaim({ claim, volume, storageClass, doubts }: PodClaim): Attachable | undefined {
   if (volume) return ofVolume(volume);
-  if (!claim || !storageClass) return undefined;
+  if (!claim || !storageClass || doubts.length > 0) return undefined;
   const migrated = MIGRATIONS.find(({ plugin }) => plugin === storageClass.provisioner);
   return { driver: migrated?.driver ?? storageClass.provisioner, handle: `claim ${fullName(claim)}` };
 }
