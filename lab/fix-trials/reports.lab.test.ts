@@ -6,6 +6,7 @@ import { clusterOf } from "@/lib/sources/cluster-of";
 import { type Lab, startLab } from "../lab";
 import { play } from "../play";
 import { loadScenario, scenarioNames } from "../scenarios";
+import { until } from "../until";
 import { livePods, unfinished } from "./judge";
 import { quietDump } from "./stage";
 
@@ -17,9 +18,19 @@ beforeAll(async () => {
 });
 afterAll(() => lab.stop());
 
+async function allBound(): Promise<void> {
+  await until("every Deployment's pods to have a node", async () => {
+    const objects = await lab.dump();
+    return objects
+      .filter(({ kind }) => kind === "Deployment")
+      .every(({ kind, metadata }) => livePods(objects, { kind, ...metadata }).some(({ spec }) => spec?.nodeName));
+  });
+}
+
 async function firstFixOf({ folder, expectation }: (typeof scenarios)[number]) {
   await lab.reset();
-  await play(lab, folder);
+  // That scenario keeps its pod from starting, so the cluster never settles.
+  await play(folder.endsWith("linux-image-on-windows") ? { ...lab, settle: allBound } : lab, folder);
   const cluster = clusterOf(await lab.dump(), { version: lab.version });
   const [namespace] = (expectation?.pod ?? expectation?.workload ?? "").split("/");
   const subject = troubledSubjects(cluster).find(({ pod }) => pod.metadata.namespace === namespace);
