@@ -4,6 +4,7 @@ import type { Subject } from "@/lib/model/subject";
 import type { Ranked } from "./advice/adviser";
 import { adviceFor } from "./advice/all";
 import { editAndGrow } from "./advice/edit-and-grow";
+import { aimed } from "./aim";
 import { COST } from "./costs";
 import { nameOf } from "./editable";
 import { ceilingAbove, explore } from "./explore";
@@ -81,6 +82,7 @@ export function findFixes(cluster: Cluster, subject: Subject, { pool }: FixOptio
   const ways = rankedFixes(cluster, plan, true).map(({ fixes }, index) =>
     index === 0 || fixes.length === 1 ? fixes : fixes.filter(({ format }) => format !== "none"),
   );
-  if (ways.length === 0 && plan.blocked && pool === undefined) return firstStep(cluster, plan);
-  return ways.flat().map((fix) => qualified(fix, beyondEdits(plan)));
+  if (ways.length === 0 && plan.blocked && pool === undefined)
+    return firstStep(cluster, plan).map((fix) => aimed(cluster, fix));
+  return ways.flat().map((fix) => aimed(cluster, qualified(fix, beyondEdits(plan))));
 }

@@ -6,6 +6,7 @@ import { UserError } from "@/lib/k8s/user-error";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Pool } from "@/lib/model/pools/pool";
 import type { Subject } from "@/lib/model/subject";
+import { aimed } from "./aim";
 import { confinedTo, poolRequirements, selectorCaveat } from "./confine";
 import { COST } from "./costs";
 import { type Editable, editableOf, nameOf } from "./editable";
@@ -101,7 +102,7 @@ export function pinFixes(cluster: Cluster, subject: Subject, poolName: string, m
   const pool = poolNamed(cluster, poolName);
   const editable = editableOf(cluster, subject);
   const fixes = (mode === "required" ? requiredPins : preferredPins)(cluster, editable, pool);
-  if (fixes.length > 0) return fixes;
+  if (fixes.length > 0) return fixes.map((fix) => aimed(cluster, fix));
   const title = `${nameOf(editable.target)} already ${mode === "required" ? "is pinned to" : "prefers"} pool ${pool.name}`;
   return [unverifiedFix({ title, target: editable.target, pool: pool.name, poolsAfter: [pool.name], actor: "nobody" })];
 }

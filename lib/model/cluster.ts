@@ -29,6 +29,12 @@ export interface ClusterOptions {
   version?: string;
 }
 
+/** What kubectl must be told in order to reach the cluster that was read. Empty if its defaults do. */
+export interface Access {
+  context?: string;
+  kubeconfig?: string;
+}
+
 type Stored<Kind extends KindKey> = Kind extends BuiltInKind ? ObjectOfKind<Kind> : CustomResource;
 
 /**
@@ -38,6 +44,7 @@ type Stored<Kind extends KindKey> = Kind extends BuiltInKind ? ObjectOfKind<Kind
 export class Cluster {
   /** The version given by the user, else the server's, else the newest kubelet's. */
   version: KubeVersion = NEWEST_KNOWN;
+  access: Access = {};
   readonly podIndex: PodIndex;
   private readonly store = new ObjectStore();
   private readonly history = new History();

@@ -57,7 +57,7 @@ function repair(names: string[], state: string, consultation: Consultation): Ran
 
 function enlarge({ resource, asked, allocatable, scope }: CauseOf<"too-big">, consultation: Consultation): Ranked {
   const [need, has] = [formatAmount(resource, asked), formatAmount(resource, allocatable)];
-  const wish = `nodes with more than ${need} of ${resource}`;
+  const wish = `nodes with at least ${need} of ${resource}`;
   return advise(COST.reshapePool, {
     title: `Add ${wish}`,
     target: { kind: "NodePool", name: scope.pool },

@@ -4,7 +4,7 @@ import path from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { writeFile } from "@/lab/credentials";
 import { PLANTED } from "../testing/objects";
-import { contextNames, findTarget } from "./kubeconfig";
+import { accessFor, contextNames, findTarget } from "./kubeconfig";
 
 const home = mkdtempSync(path.join(tmpdir(), "podfit-"));
 afterAll(() => rmSync(home, { recursive: true }));
@@ -33,6 +33,13 @@ test("several files merge as in kubectl: the first to set a name wins, and a mis
   expect(target.server.origin).toBe("https://first.example");
   expect(target.cluster["certificate-authority"]).toBe(path.join(home, "ca.crt"));
   expect(contextNames({ env })).toEqual(["dev", "orphan", "prod"]);
+});
+
+test("commands need only the choices that kubectl would not make by itself", () => {
+  expect(accessFor({ env, context: "prod" })).toEqual({});
+  expect(accessFor({ env, context: "dev" })).toEqual({ context: "dev" });
+  expect(accessFor({ env, kubeconfig: second })).toEqual({ kubeconfig: second });
+  expect(accessFor({ env: { KUBECONFIG: second }, kubeconfig: second })).toEqual({});
 });
 
 test("--kubeconfig and --context outrank the environment and the current context", () => {

@@ -6,6 +6,7 @@ import { decodeBuffer } from "encoding-sniffer";
 import { load, YAMLException } from "js-yaml";
 import { z } from "zod";
 import { UserError } from "@/lib/k8s/user-error";
+import type { Access } from "@/lib/model/cluster";
 import { unreadable } from "../files/inputs";
 
 export interface KubeconfigOptions {
@@ -116,6 +117,20 @@ export function contextNames(options: KubeconfigOptions): string[] {
   return [...new Set(readAll(options).flatMap(({ contexts = [] }) => contexts.map(({ name }) => name)))].sort();
 }
 
+/** The choices that the user's own kubectl would not make unasked. */
+export function accessFor(options: KubeconfigOptions): Access {
+  const usual = candidateFiles({ env: options.env }).map((file) => path.resolve(file));
+  const kubeconfig = options.kubeconfig && path.resolve(options.kubeconfig);
+  return {
+    context: options.context === currentContext(readAll(options)) ? undefined : options.context,
+    kubeconfig: kubeconfig === usual.join() ? undefined : kubeconfig,
+  };
+}
+
+function currentContext(files: Kubeconfig[]): string | undefined {
+  return files.find((file) => file["current-context"])?.["current-context"];
+}
+
 function inCluster({ env = process.env }: KubeconfigOptions): Target | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = env;
   if (!host || !existsSync(`${SERVICE_ACCOUNT}/token`)) return undefined;
@@ -153,7 +168,7 @@ function serverUrl(context: string, server: string | undefined): URL {
 
 export function findTarget(options: KubeconfigOptions): Target {
   const files = readAll(options);
-  const name = options.context ?? files.find((file) => file["current-context"])?.["current-context"];
+  const name = options.context ?? currentContext(files);
   const context = files.flatMap(({ contexts = [] }) => contexts).find((entry) => entry.name === name)?.context;
   if (name === undefined || !context) {
     const fallback = files.length === 0 && name === undefined ? inCluster(options) : undefined;

@@ -7,7 +7,7 @@ import type { Source, SourceStatus } from "../source";
 import { Api } from "./api";
 import type { Connection } from "./feed";
 import { KindFeed, listedTypes } from "./kind-feed";
-import type { KubeconfigOptions } from "./kubeconfig";
+import { accessFor, type KubeconfigOptions } from "./kubeconfig";
 import { OnDemand, type OnDemandOptions } from "./on-demand";
 import { Pulse } from "./pulse";
 import { LiveStore } from "./store";
@@ -79,6 +79,7 @@ export class LiveSource implements Source {
 
   async start(cluster: Cluster, changed: () => void): Promise<void> {
     const api = new Api(this.options, { ...TIMING, ...this.options.timing });
+    cluster.access = accessFor(this.options);
     const store = new LiveStore(cluster, () => void (api.signal.aborted || changed()));
     const connection = { api, store, pulse: new Pulse(api, store) };
     this.connection = connection;
