@@ -28,10 +28,6 @@ export function Muted({ children }: { children: ReactNode }): ReactNode {
   return <span className={styles.muted}>{children}</span>;
 }
 
-export function Card({ children }: { children: ReactNode }): ReactNode {
-  return <div className={styles.card}>{children}</div>;
-}
-
 interface SectionProps {
   title: ReactNode;
   level?: 2 | 3 | 4;
