@@ -51,6 +51,16 @@ function statusWithout({ filters, nominees }: Judgement, node: NodeState, remove
   return status;
 }
 
+function lowerPods({ pod }: Judgement, node: NodeState): Pod[] {
+  return [...node.pods].filter((other) => priorityOf(other) < priorityOf(pod));
+}
+
+/** Whether the node would take the pod without its pods of lower priority. */
+export function opensByEviction(judgement: Judgement, node: NodeState): boolean {
+  if (judgement.firstRefusal(node)?.severity !== "resolvable") return false;
+  return statusWithout(judgement, node, lowerPods(judgement, node)) === "pass";
+}
+
 function isWaitingForVictims({ cluster, pod }: Judgement, mightHelp: (node: NodeState) => boolean): boolean {
   const node = cluster.node(pod.status?.nominatedNodeName ?? "");
   const isLeavingVictim = (other: Pod): boolean =>
@@ -86,12 +96,11 @@ export function preempt(judgement: Judgement): Preemption {
   if (isWaitingForVictims(judgement, mightHelp)) return settled("waiting");
 
   const priority = priorityOf(pod);
-  const lowerPods = (node: NodeState): Pod[] => [...node.pods].filter((other) => priorityOf(other) < priority);
   const emptied = new Map<NodeState, Status>();
   const open: NodeState[] = [];
   for (const node of priority > lowestPriority(cluster) ? cluster.nodes : []) {
     if (node.lowestPriority >= priority || !mightHelp(node) || open.length >= ENOUGH_CANDIDATES) continue;
-    const status = statusWithout(judgement, node, lowerPods(node));
+    const status = statusWithout(judgement, node, lowerPods(judgement, node));
     emptied.set(node, status);
     if (status === "pass") open.push(node);
   }
@@ -105,7 +114,12 @@ export function preempt(judgement: Judgement): Preemption {
 
   let candidates: Candidate[] | undefined;
   const candidateOn = (node: NodeState): Candidate =>
-    chooseVictims(cluster, node, lowerPods(node), (removed) => statusWithout(judgement, node, removed) === "pass");
+    chooseVictims(
+      cluster,
+      node,
+      lowerPods(judgement, node),
+      (removed) => statusWithout(judgement, node, removed) === "pass",
+    );
   return {
     outcome: outcome(),
     get candidates(): Candidate[] {

@@ -2,7 +2,8 @@ import { poolNames } from "@/lib/causes/node-facts";
 import { DEFAULT_SCHEDULER } from "@/lib/causes/schedulers";
 import { sameValue } from "@/lib/edits/tree";
 import type { Placement } from "@/lib/edits/writing";
-import { judge } from "@/lib/engine/judge";
+import { type Judgement, judge } from "@/lib/engine/judge";
+import { opensByEviction } from "@/lib/engine/preemption";
 import { claimNames } from "@/lib/k8s/claims";
 import { unique } from "@/lib/k8s/collections";
 import { refOf } from "@/lib/k8s/kinds";
@@ -10,6 +11,7 @@ import { isPending, unbound } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
 import type { Cluster } from "@/lib/model/cluster";
+import type { NodeState } from "@/lib/model/node-state";
 import { admit, type Refusal } from "@/lib/simulate/admission";
 import { samplePod } from "@/lib/simulate/controller-pods";
 import { playRollout, type Rollout } from "@/lib/simulate/rollout";
@@ -88,6 +90,13 @@ function isPresent(cluster: Cluster, pod: Pod): boolean {
   return pod.spec.nodeName !== undefined && cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
 }
 
+/** A pod that has to preempt may do so in another pool than the one that podfit's play chose. */
+function openNodes(judgement: Judgement, preempts: boolean): NodeState[] {
+  const pools = preempts ? judgement.cluster.pools : [];
+  const byEviction = pools.flatMap(({ nodes }) => nodes.find((node) => opensByEviction(judgement, node)) ?? []);
+  return [...judgement.feasible, ...judgement.unknown, ...byEviction];
+}
+
 function mayFit(cluster: Cluster, { pod, refusals }: Stuck): boolean {
   return refusals.length === 0 && judge(cluster, pod).verdict !== "blocked";
 }
@@ -143,7 +152,7 @@ export function tryPlacement<Halted>(
     const old = new Set(editable.pods);
     const fresh = placed.filter(({ pod }) => !old.has(pod));
     const samples = lift(cluster, editable, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
-    const open = samples.map((sample) => judge(cluster, sample)).flatMap((each) => [...each.feasible, ...each.unknown]);
+    const open = samples.flatMap((sample) => openNodes(judge(cluster, sample), rollout.evicted.length > 0));
     const poolsAfter = poolNames(cluster, [...fresh.map(({ node }) => node), ...open]);
     return pool === undefined || poolsAfter.includes(pool)
       ? {
