@@ -3,8 +3,8 @@ import { ReadMore } from "@/components/explanation/read-more";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
 import { Code, Prose } from "@/components/ui/prose";
+import { counted } from "@/lib/k8s/english";
 import type { DecodedMessage, DecodedPhrase } from "@/lib/report/decoder/decode";
-import { count } from "@/lib/report/words/phrases";
 import styles from "./decoder.module.css";
 
 function Phrases({ phrases, unit }: { phrases: DecodedPhrase[]; unit: string }): ReactNode {
@@ -13,7 +13,7 @@ function Phrases({ phrases, unit }: { phrases: DecodedPhrase[]; unit: string }):
       {phrases.map((phrase) => (
         <li key={`${phrase.pool} ${phrase.count} ${phrase.text}`}>
           <p className={styles.said}>
-            <strong>{phrase.pool ?? (phrase.count !== undefined && count(phrase.count, unit))}</strong>{" "}
+            <strong>{phrase.pool ?? (phrase.count !== undefined && counted(phrase.count, unit))}</strong>{" "}
             <Code>{phrase.text}</Code>
           </p>
           <div>

@@ -5,7 +5,8 @@ import { Section } from "@/components/ui/layout";
 import { Code, Prose } from "@/components/ui/prose";
 import { Headroom } from "@/components/whatif/headroom";
 import { Preferences } from "@/components/whatif/preferences";
-import { code, count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
+import { code } from "@/lib/report/words/phrases";
 import type { PreemptionReport } from "@/lib/report/words/preemption";
 import { TOPICS } from "@/lib/report/words/topics";
 import type { Explanation } from "@/lib/views/explanation/explanation";
@@ -51,7 +52,7 @@ function Pods({ explanation: { pods, pod } }: { explanation: Explanation }): Rea
     figure: node ?? "No node",
   }));
   return (
-    <Fold title="Pods" gist={count(lines.length + pods.more, "pod")}>
+    <Fold title="Pods" gist={counted(lines.length + pods.more, "pod")}>
       <Ledger
         title={lines.length > 1 ? `${code(pod ?? "")} was judged, and stands for the rest.` : undefined}
         lines={lines}

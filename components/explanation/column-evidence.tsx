@@ -7,7 +7,7 @@ import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Code, Prose } from "@/components/ui/prose";
 import type { Tone } from "@/components/ui/tone";
-import { count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
 import type { ColumnVerdict, Evidence } from "@/lib/views/explanation/evidence";
 import type { FreshNodeView } from "@/lib/views/explanation/fresh-node";
 import { type CellRef, openRow } from "./cell";
@@ -25,7 +25,7 @@ const GROWTH_TONES: Record<FreshNodeView["outcome"], Tone> = {
 };
 
 export function VerdictBadge({ verdict: { state, fit, total } }: { verdict: ColumnVerdict }): ReactNode {
-  return <FitBadge state={state}>{state === "fits" ? `Fits ${fit} of ${count(total, "node")}` : undefined}</FitBadge>;
+  return <FitBadge state={state}>{state === "fits" ? `Fits ${fit} of ${counted(total, "node")}` : undefined}</FitBadge>;
 }
 
 /** Why the pod does or does not fit one column: its nodes, every reason, and what a new node would do. */
@@ -63,7 +63,7 @@ export function ColumnEvidence({ cell, evidence }: { cell: CellRef; evidence: Ev
       )}
       {total > 0 && (
         <div>
-          <Fold title="Node by node" gist={count(total, "node")}>
+          <Fold title="Node by node" gist={counted(total, "node")}>
             <NodeList cell={cell} size={total} />
           </Fold>
           {isPool && (

@@ -8,8 +8,8 @@ import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
+import { counted } from "@/lib/k8s/english";
 import type { SubjectState } from "@/lib/model/subject";
-import { count } from "@/lib/report/words/phrases";
 import type { Explanation } from "@/lib/views/explanation/explanation";
 import styles from "./panel.module.css";
 
@@ -44,7 +44,7 @@ export function Heading({ row, explanation }: { row: string; explanation: Explan
         <h2>{name}</h2>
         <div className={styles.meta}>
           <p>
-            {kind} in {namespace} · {size > 0 && count(size, "pod")} {STATE_WORDS[state]}{" "}
+            {kind} in {namespace} · {size > 0 && counted(size, "pod")} {STATE_WORDS[state]}{" "}
             {since && <Age since={since} until={status?.type === "files" ? status.asOf : undefined} />}
           </p>
           <CopyTicket row={row} since={since} />

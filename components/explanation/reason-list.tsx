@@ -5,7 +5,8 @@ import { Icon } from "@/components/ui/icon";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
-import { capitalise, count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
+import { capitalise } from "@/lib/report/words/phrases";
 import type { Capped } from "@/lib/views/explanation/capped";
 import type { ReasonView } from "@/lib/views/explanation/reasons";
 import type { Sides } from "@/lib/views/explanation/sides";
@@ -41,7 +42,7 @@ function SideBySide({ sides: { asks, has, reversed }, nodes }: { sides: Sides; n
 
 function share({ nodes, node }: ReasonView, total: number): string {
   if (node && total > 1) return `only ${node}`;
-  if (nodes < total) return `${nodes} of ${count(total, "node")}`;
+  if (nodes < total) return `${nodes} of ${counted(total, "node")}`;
   return total === 1 ? "" : `${total === 2 ? "both" : `all ${total}`} nodes`;
 }
 
@@ -99,7 +100,7 @@ export function ReasonList({ reasons: { items, more }, ...rest }: ReasonListProp
       ))}
       {more > 0 && (
         <li>
-          <Muted>and {count(more, "rarer reason")}</Muted>
+          <Muted>and {counted(more, "rarer reason")}</Muted>
         </li>
       )}
     </ul>

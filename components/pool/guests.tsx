@@ -8,7 +8,7 @@ import { Ledger, WorkloadName } from "@/components/explanation/ledger";
 import { changeView } from "@/components/shell/use-view-state";
 import { Button } from "@/components/ui/button";
 import { Muted } from "@/components/ui/layout";
-import { count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
 import type { Guest } from "@/lib/views/explanation/guests";
 
 interface GuestsProps {
@@ -38,7 +38,7 @@ export function Guests(page: GuestsProps): ReactNode {
           {rest && goesOn && <Guests {...page} from={rest.from} />}
           {rest && !goesOn && (
             <Button size="sm" onClick={() => setGoesOn(true)}>
-              Judge more ({count(rest.count, "workload")} left)
+              Judge more ({counted(rest.count, "workload")} left)
             </Button>
           )}
         </div>

@@ -6,8 +6,8 @@ import { RoomBars } from "@/components/explanation/pictures/room-bars";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Code, Prose } from "@/components/ui/prose";
+import { counted } from "@/lib/k8s/english";
 import type { TaintKind } from "@/lib/model/taint-kinds";
-import { count } from "@/lib/report/words/phrases";
 import type { NodesView } from "@/lib/views/explanation/pool";
 
 interface Props {
@@ -74,7 +74,7 @@ export function Tenants({ view: { tenants, room } }: Props): ReactNode {
     <div>
       <Holders holders={{ items: items.slice(0, FIRST_TENANTS), more: 0 }} onOpen={openRow} />
       {rest.length > 0 && (
-        <Fold title={count(rest.length + more, "more workload")}>
+        <Fold title={counted(rest.length + more, "more workload")}>
           <Holders holders={{ items: rest, more }} onOpen={openRow} />
         </Fold>
       )}

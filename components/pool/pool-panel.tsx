@@ -10,7 +10,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Muted, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Code, Prose } from "@/components/ui/prose";
-import { count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
 import type { PoolView } from "@/lib/views/explanation/pool";
 import { Guests } from "./guests";
 import { Labels, Room, Taints, Tenants } from "./node-facts";
@@ -23,7 +23,7 @@ function Heading({ pool: { name, nodes, isPool, selector, growth } }: { pool: Po
         <h2>{name}</h2>
         <p className={styles.meta}>
           {isPool && "Pool · "}
-          {nodes === 0 ? "no nodes now" : count(nodes, "node")}
+          {nodes === 0 ? "no nodes now" : counted(nodes, "node")}
         </p>
       </div>
       {selector && (

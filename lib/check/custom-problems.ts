@@ -1,17 +1,13 @@
-import type { Path } from "@/lib/edits/tree";
+import { settingPath } from "@/lib/edits/setting-path";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { Cluster } from "@/lib/model/cluster";
 import { strayFields } from "@/lib/owners/stray-fields";
 import type { FieldProblem } from "./field-problems";
 
-function parsePath(text: string): Path {
-  return [...text.matchAll(/\[(\d+)\]|[^.[]+/g)].map(([step, index]) => (index === undefined ? step : Number(index)));
-}
-
 /** The placement fields of a custom resource that its CRD does not take. Undefined if that CRD was not read. */
 export function customProblems(cluster: Cluster, resource: KubeObject): FieldProblem[] | undefined {
   return strayFields(cluster, resource)?.map(({ path: written, problem, belongs }): FieldProblem => {
-    const path = parsePath(written);
+    const path = settingPath(written);
     if (problem === "wants-text") return { path, problem: "wrong-form", wants: "YAML in a string" };
     if (problem === "wants-structure") {
       return { path, problem: "wrong-form", wants: /tolerations|constraints/i.test(written) ? "a list" : "a map" };

@@ -1,6 +1,7 @@
 import { poolTraits } from "@/lib/causes/node-facts";
 import { sameValue } from "@/lib/edits/tree";
 import { growablePools } from "@/lib/growth/growable-pools";
+import { listed } from "@/lib/k8s/english";
 import { tolerates } from "@/lib/k8s/tolerations";
 import { UserError } from "@/lib/k8s/user-error";
 import type { Cluster } from "@/lib/model/cluster";
@@ -12,7 +13,6 @@ import { COST } from "./costs";
 import { type Editable, editableOf, nameOf } from "./editable";
 import { explore } from "./explore";
 import { type Fix, unverifiedFix } from "./fix";
-import { listed } from "./phrases";
 import { present } from "./present";
 import { admittedTo } from "./remedies/node-labels";
 import { reservation } from "./remedies/taints";

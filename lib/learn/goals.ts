@@ -1,13 +1,14 @@
 import { type Judgement, judge, withJudgement } from "@/lib/engine/judge";
 import { scoreNodes } from "@/lib/engine/scoring";
 import { maxBy, sumBy, unique } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import { boundTo } from "@/lib/k8s/pods";
 import { hasLabels, ZONE_LABEL } from "@/lib/k8s/selectors";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
-import { code, codes, count } from "@/lib/report/words/phrases";
+import { code, codes } from "@/lib/report/words/phrases";
 import { admit } from "@/lib/simulate/admission";
 import { controllerPod } from "@/lib/simulate/controller-pods";
 import type { Goal, Played, Run } from "./lesson";
@@ -52,7 +53,7 @@ export function running(text: string, wanted: number, name?: string): Goal {
       const asked = sumBy(runs, ({ rollout }) => rollout.replicas);
       const placed = sumBy(runs, ({ rollout }) => rollout.placed.length);
       if (asked < wanted)
-        return `Only ${count(asked, "pod")} asked for. Nothing is Pending then, but the work is not done.`;
+        return `Only ${counted(asked, "pod")} asked for. Nothing is Pending then, but the work is not done.`;
       return placed < asked ? `${placed} of ${asked} so far.` : undefined;
     },
   };

@@ -1,8 +1,9 @@
 import type { Fix } from "@/lib/fixes/fix";
 import { groupBy } from "@/lib/k8s/collections";
+import { counted, listed } from "@/lib/k8s/english";
 import type { FitState } from "./pool-fit";
 import type { PoolEntry, Report, ReportEntry } from "./report";
-import { code, codes, count, list } from "./words/phrases";
+import { code, codes } from "./words/phrases";
 import { ACTOR_NAMES } from "./words/summary";
 
 const FIT_WORDS: Record<FitState, string> = {
@@ -49,7 +50,7 @@ export function standing({ verdict, state, replicas, placed }: ReportEntry): str
     running: "running",
     proposed: "",
   };
-  const tally = replicas === undefined ? "" : `${placed ?? 0} of ${count(replicas, "replica")} placed`;
+  const tally = replicas === undefined ? "" : `${placed ?? 0} of ${counted(replicas, "replica")} placed`;
   return [verdict, states[state], tally].filter(Boolean).join(", ");
 }
 
@@ -91,7 +92,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
     ...(others.length > 0
       ? [
           folded(
-            count(others.length, "other fix", "other fixes"),
+            counted(others.length, "other fix", "other fixes"),
             others.flatMap((fix) => fixBlocks(fix, "Or")),
           ),
         ]
@@ -107,7 +108,7 @@ export function headline(entries: ReportEntry[]): string {
     const number = byVerdict.get(verdict)?.length;
     return number ? [`${number} ${number === 1 && verdict === "fits" ? "fits" : words[verdict]}`] : [];
   });
-  return list(tallies);
+  return listed(tallies);
 }
 
 /** What is blocked comes first, and replicas with the same summary form one group. */
@@ -157,7 +158,7 @@ export function ticket(entry: ReportEntry, { cluster, asOf, since, warnings = []
   const [pool] = entry.pools;
   const [fix] = entry.fixes;
   const evidence = pool?.reasons.length
-    ? `Pool ${code(pool.name)}, ${pool.fit} of ${count(pool.total, "node")} fit. ${pool.reasons.join(" ")}`
+    ? `Pool ${code(pool.name)}, ${pool.fit} of ${counted(pool.total, "node")} fit. ${pool.reasons.join(" ")}`
     : "";
   const isOneLine = fix?.command && !fix.command.trim().includes("\n");
   const source = [

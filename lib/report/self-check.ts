@@ -4,10 +4,11 @@ import { once } from "@/lib/causes/survey";
 import type { Judgement } from "@/lib/engine/judge";
 import { conditionMessage } from "@/lib/engine/scheduler-message";
 import { groupBy, sumBy } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import { OLDEST_KNOWN_MINOR } from "@/lib/k8s/version";
 import type { Subject } from "@/lib/model/subject";
 import { type DecodedMessage, type DecodedPhrase, decodeMessage, UNRECOGNISED } from "./decoder/decode";
-import { code, count, quote } from "./words/phrases";
+import { code, quote } from "./words/phrases";
 
 export type LikelyCause = "stale" | "other-scheduler" | "profile" | "unread" | "version";
 
@@ -45,7 +46,10 @@ function explainDifference(
   if (schedulerName !== DEFAULT_SCHEDULER)
     return ["other-scheduler", `the pod is left to ${code(schedulerName)}, and podfit follows the default scheduler`];
   if (said?.total !== undefined && said.total !== nodes.length) {
-    return ["stale", `the message is stale: it counts ${count(said.total, "node")}, and there are now ${nodes.length}`];
+    return [
+      "stale",
+      `the message is stale: it counts ${counted(said.total, "node")}, and there are now ${nodes.length}`,
+    ];
   }
   const foreign = said?.reasons.find(({ id, text }) => id === UNRECOGNISED || text.includes("scheduler-enforced"));
   if (foreign)

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "@/lib/report/words/phrases";
+import { counted } from "@/lib/k8s/english";
 import type { SkewView } from "@/lib/views/explanation/skew";
 import { type BarRow, Bars } from "./bars";
 
@@ -11,7 +11,7 @@ export function SkewChart({ skew: { domains, limit, adds, hidden } }: { skew: Sk
       tone: pods + adds > limit ? "warn" : "neutral",
       figure: (
         <>
-          <b>{count(pods, "pod")}</b>, {note}
+          <b>{counted(pods, "pod")}</b>, {note}
         </>
       ),
       spans: [

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import { standing } from "@/lib/report/markdown";
 import type { PoolEntry, ReportEntry } from "@/lib/report/report";
-import { list } from "@/lib/report/words/phrases";
 import { ACTOR_NAMES } from "@/lib/report/words/summary";
 import { paragraph, type Screen } from "../terminal-text";
 import { fixText, fixTitle } from "./fix";
@@ -32,7 +32,7 @@ function reasonLines({ pools, pool: intended }: ReportEntry, inFull: boolean, sc
   const label = ({ name, fit, total }: PoolEntry): string =>
     `${name} (${total > 0 ? `${fit}/${total} fit` : "no nodes"})`;
   return shown.flatMap((alike) => [
-    paragraph(screen, "  ", `${list(alike.map(label), "and", inFull ? alike.length : MOST_POOLS_IN_BRIEF)}:`, "dim"),
+    paragraph(screen, "  ", `${listed(alike.map(label), "and", inFull ? alike.length : MOST_POOLS_IN_BRIEF)}:`, "dim"),
     ...(alike[0]?.reasons ?? []).map((reason) => paragraph(screen, "    - ", reason)),
   ]);
 }

@@ -1,10 +1,10 @@
 import type { Fix } from "@/lib/fixes/fix";
-import { list } from "@/lib/report/words/phrases";
+import { listed } from "@/lib/k8s/english";
 import { paragraph, printable, type Screen } from "../terminal-text";
 
 function proof({ verified, poolsAfter, format }: Fix): string {
   if (!verified) return format === "none" ? "" : " (not verified)";
-  return poolsAfter.length > 0 ? ` (verified; lands on ${list(poolsAfter, "or")})` : " (verified)";
+  return poolsAfter.length > 0 ? ` (verified; lands on ${listed(poolsAfter, "or")})` : " (verified)";
 }
 
 /** Neither indented nor wrapped, so that it can be pasted as it stands. */

@@ -1,7 +1,7 @@
 import { maxBy } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import type { FitState } from "@/lib/report/pool-fit";
 import type { PoolEntry, ReportEntry } from "@/lib/report/report";
-import { count } from "@/lib/report/words/phrases";
 import { oneLine, type Screen, type Tint } from "../terminal-text";
 
 export interface MatrixRow {
@@ -96,6 +96,7 @@ export function matrixText(rows: MatrixRow[], pools: string[], screen: Screen): 
   const bands = bandsOf(columns, (screen.width ?? PIPE_WIDTH) - widthOf(titles));
   const legend = Object.values(LOOKS).map(({ mark, word }) => `${mark} ${word}`);
   const hidden = pools.length - shown.length;
-  const footnote = legend.join(GAP) + (hidden > 0 ? `\n${count(hidden, "more pool")} not shown; -o json has all.` : "");
+  const footnote =
+    legend.join(GAP) + (hidden > 0 ? `\n${counted(hidden, "more pool")} not shown; -o json has all.` : "");
   return [...bands.map((band) => aligned([titles, ...band], screen)), screen.paint("dim", footnote)].join("\n\n");
 }

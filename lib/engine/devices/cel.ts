@@ -1,5 +1,5 @@
 import { Environment } from "@marcbachmann/cel-js";
-import SemVer from "semver/classes/semver";
+import SemVer from "semver/classes/semver.js";
 import { boundedCache } from "@/lib/k8s/bounded-cache";
 import { ensure } from "@/lib/k8s/collections";
 import { thousandths } from "@/lib/k8s/quantity";

@@ -1,5 +1,6 @@
 import type { Agent, Scope } from "@/lib/causes/cause";
 import { shellLine } from "@/lib/edits/shell";
+import { listed } from "@/lib/k8s/english";
 import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import { formatSelector } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
@@ -8,7 +9,7 @@ import { samplePod } from "@/lib/simulate/controller-pods";
 import { COST } from "../costs";
 import { editableOf, nameOf } from "../editable";
 import type { Fix } from "../fix";
-import { listed, uncapitalised } from "../phrases";
+import { uncapitalised } from "../phrases";
 import { present } from "../present";
 import { tolerating, withSpec } from "../spec-edits";
 import { outcomeOf } from "../trial";

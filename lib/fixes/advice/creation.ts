@@ -1,11 +1,11 @@
 import { shellSteps } from "@/lib/edits/shell";
+import { listed } from "@/lib/k8s/english";
 import { formatAmount } from "@/lib/k8s/quantity";
 import type { ResourceQuota } from "@/lib/k8s/types/policy";
 import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import { quotaResource } from "@/lib/simulate/admission/quota";
 import { COST } from "../costs";
 import type { Fix } from "../fix";
-import { listed } from "../phrases";
 import { type Halt, tryPlacement } from "../trial";
 import { kubectl, targetOf } from "../writing/kubectl";
 import { type Adviser, advise, askPlatform, type Consultation, checkWith, type Ranked, setFields } from "./adviser";

@@ -1,9 +1,9 @@
 import type { Cause, CauseOf } from "@/lib/causes/cause";
 import type { DeviceReason } from "@/lib/engine/reasons";
+import { listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { formatAmount } from "@/lib/k8s/quantity";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import { type Adviser, advise, askPlatform } from "./adviser";
 
 /** What must be done, and why. `own`: the workload's team can do it. */

@@ -1,5 +1,6 @@
 import type { CauseOf } from "@/lib/causes/cause";
 import { shellLine } from "@/lib/edits/shell";
+import { listed } from "@/lib/k8s/english";
 import { formatAmount } from "@/lib/k8s/quantity";
 import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import { CORDON_TAINT, formatTaint } from "@/lib/k8s/tolerations";
@@ -7,7 +8,6 @@ import type { Node } from "@/lib/k8s/types/node";
 import type { NodeState } from "@/lib/model/node-state";
 import { taintKind } from "@/lib/model/taint-kinds";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import { type Adviser, advise, askPlatform, type Consultation, checkWith, type Ranked } from "./adviser";
 import { CLOUD_NOTE, cloudOf } from "./clouds";
 

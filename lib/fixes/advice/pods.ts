@@ -1,8 +1,8 @@
 import { shellLine, shellSteps } from "@/lib/edits/shell";
+import { listed } from "@/lib/k8s/english";
 import { isPending } from "@/lib/k8s/pods";
 import { controllerRef } from "@/lib/model/ownership";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import { deletePods, kubectlPatch, targetOf } from "../writing/kubectl";
 import { type Adviser, advise, askPlatform, type Consultation, type Ranked } from "./adviser";
 

@@ -1,8 +1,8 @@
+import { listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { matchesSelector, requirementsOf } from "@/lib/k8s/selectors";
 import { COST } from "../costs";
 import { selectorOf } from "../editable";
-import { listed } from "../phrases";
 import type { Remedy } from "../remedy";
 
 /** Removes a label by which other pods' anti-affinity keeps this one out. */

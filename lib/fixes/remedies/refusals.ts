@@ -1,11 +1,11 @@
 import { unique } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import { amountOf, formatAmount, thousandths } from "@/lib/k8s/quantity";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Container, PodSpec } from "@/lib/k8s/types/pod";
 import type { Refusal } from "@/lib/simulate/admission";
 import { quotaResource } from "@/lib/simulate/admission/quota";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import type { Edit, Standstill } from "../remedy";
 import { mapContainers, unlessEmpty, withResource, withSpec } from "../spec-edits";
 import { amountIn, capped, DEEPEST_CUT, type Side, wasChosen } from "./cap";

@@ -1,9 +1,9 @@
 import type { ReasonOf } from "@/lib/engine/reasons";
 import { sumBy } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import { amountOf, formatAmount } from "@/lib/k8s/quantity";
 import { isSidecar, podRequests } from "@/lib/k8s/requests";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import type { Obstacle, Remedy } from "../remedy";
 import { withSpec } from "../spec-edits";
 import { amountIn, capped, DEEPEST_CUT, largestPassing, wasChosen } from "./cap";

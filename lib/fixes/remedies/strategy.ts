@@ -1,11 +1,11 @@
 import type { Placement } from "@/lib/edits/writing";
 import type { Reason } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { replicasOf, rolloutBudget } from "@/lib/k8s/workloads";
 import { COST } from "../costs";
 import { withPlacement } from "../editable";
-import { counted } from "../phrases";
 import type { Edit, Obstacle, Remedy, Standstill } from "../remedy";
 
 /** Whether the reason would go away with some of the workload's old pods. */

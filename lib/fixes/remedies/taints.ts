@@ -1,5 +1,6 @@
 import { nodeRequirements } from "@/lib/causes/near-misses/labels";
 import { isExtendedResource, nodesMeeting } from "@/lib/causes/node-facts";
+import { listed } from "@/lib/k8s/english";
 import { podRequests } from "@/lib/k8s/requests";
 import { forbidsScheduling, formatTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
@@ -7,7 +8,6 @@ import type { NodeState } from "@/lib/model/node-state";
 import { type TaintKind, taintKind } from "@/lib/model/taint-kinds";
 import { confinedTo, selectorCaveat, selectsReserved } from "../confine";
 import { COST } from "../costs";
-import { listed } from "../phrases";
 import type { Obstacle, Remedy } from "../remedy";
 import { tolerating, withSpec } from "../spec-edits";
 

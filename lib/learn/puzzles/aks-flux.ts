@@ -1,4 +1,5 @@
 import { applyMergePatch } from "@/lib/edits/patch";
+import { settingPath } from "@/lib/edits/setting-path";
 import { withValue } from "@/lib/owners/layout/layout";
 import { TOPICS } from "@/lib/report/words/topics";
 import { attempt, choice, POD } from "../controls";
@@ -18,13 +19,9 @@ const SETTINGS = `# az k8s-extension update --configuration-settings
 helm-controller.enabled: "true"
 `;
 
-/** As `helm --set` reads its keys: dots and `[0]` go one level down, and `\\.` is a plain dot. */
 function valuesOf(settings: unknown): unknown {
   return Object.entries(asTree(settings)).reduce((values: unknown, [key, value]) => {
-    const steps = [...key.matchAll(/\[(\d+)\]|(?:\\\.|[^.[])+/g)];
-    const path = steps.map(([name, index]) =>
-      index ? Math.min(Number(index), MOST_ITEMS) : name.replaceAll("\\.", "."),
-    );
+    const path = settingPath(key).map((step) => (typeof step === "number" ? Math.min(step, MOST_ITEMS) : step));
     return withValue(values, path, value);
   }, {});
 }

@@ -1,7 +1,8 @@
 import { yamlDiff } from "@/lib/edits/diff";
 import { mergePatch } from "@/lib/edits/patch";
+import { settingPath } from "@/lib/edits/setting-path";
 import { shellLine, shellQuote } from "@/lib/edits/shell";
-import { isTree, type Path } from "@/lib/edits/tree";
+import { isTree } from "@/lib/edits/tree";
 import type { Change } from "@/lib/edits/writing";
 import { printYaml } from "@/lib/edits/yaml";
 import type { Toleration } from "@/lib/k8s/types/pod";
@@ -28,13 +29,9 @@ function settingsOf(value: unknown, key: string): Setting[] {
 
 /** Reads settings as Helm does. */
 function valuesOf(settings: Setting[]): unknown {
-  const pathOf = (key: string): Path =>
-    (key.match(/\[\d+\]|(\\\.|[^.[])+/g) ?? []).map((step) =>
-      step[0] === "[" ? Number(step.slice(1, -1)) : step.replaceAll("\\.", "."),
-    );
   const typed = (value: string, key: string): unknown =>
     value === "null" || /(weight|Seconds|maxSkew)$/.test(key) ? JSON.parse(value) : value;
-  return settings.reduce((values: unknown, [key, value]) => withValue(values, pathOf(key), typed(value, key)), {});
+  return settings.reduce((values: unknown, [key, value]) => withValue(values, settingPath(key), typed(value, key)), {});
 }
 
 /** `value=true` would reach the pod as a boolean, so such a toleration takes any value instead. */

@@ -1,5 +1,6 @@
 import { sumBy } from "@/lib/k8s/collections";
-import { code, count, quote } from "../words/phrases";
+import { counted } from "@/lib/k8s/english";
+import { code, quote } from "../words/phrases";
 import { TOPICS } from "../words/topics";
 import { AUTOSCALER_PHRASES, KARPENTER_PHRASES } from "./autoscaler-phrases";
 import { FILTER_PHRASES, type Gloss, lookUp, type Phrasebook, PREEMPTION_PHRASES } from "./phrasebook";
@@ -35,8 +36,8 @@ function decodePhrase(book: Phrasebook, phrase: string): DecodedPhrase {
   const [, text = rest, trailing] = /^(.*) \((\d+)\)$/.exec(rest) ?? [];
   const meaning = "podfit does not know this reason. It may come from a scheduler plugin or extender of your platform.";
   const gloss = lookUp(book, text) ?? { id: UNRECOGNISED, meaning, ...TOPICS.scheduler };
-  const counted = number ?? trailing;
-  return { text, ...(counted && { count: Number(counted) }), ...gloss };
+  const written = number ?? trailing;
+  return { text, ...(written && { count: Number(written) }), ...gloss };
 }
 
 function decodeList(book: Phrasebook, list: string): DecodedPhrase[] {
@@ -45,17 +46,17 @@ function decodeList(book: Phrasebook, list: string): DecodedPhrase[] {
 }
 
 function notesOn(total: number | undefined, reasons: DecodedPhrase[], hasPreemption: boolean): string[] {
-  const counted = sumBy(reasons, (reason) => reason.count ?? 0);
+  const tallied = sumBy(reasons, (reason) => reason.count ?? 0);
   const notes = [
-    counted > 0 &&
+    tallied > 0 &&
       "Each node is counted under the first check that it fails, so curing one reason may reveal another. The reason with the most nodes is often just the pools that the pod was never meant for.",
     total !== undefined &&
-      counted > total &&
+      tallied > total &&
       `The counts add up to more than ${total} because a node can lack several things at once.`,
     total !== undefined &&
-      counted > 0 &&
-      counted < total &&
-      `${count(total - counted, "node")} ${total - counted === 1 ? "is" : "are"} not listed: the message was cut short, or the pod is tied to certain nodes by name and the rest were skipped.`,
+      tallied > 0 &&
+      tallied < total &&
+      `${counted(total - tallied, "node")} ${total - tallied === 1 ? "is" : "are"} not listed: the message was cut short, or the pod is tied to certain nodes by name and the rest were skipped.`,
     hasPreemption &&
       `The part after ${code("preemption:")} is no second problem. It says why evicting other pods would not help.`,
   ];

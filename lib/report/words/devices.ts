@@ -1,6 +1,7 @@
 import type { DeviceReason, OfferedDevice, ReasonOf } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
-import { code, codes, count, list, quote, selectorTerms } from "./phrases";
+import { counted, listed } from "@/lib/k8s/english";
+import { code, codes, quote, selectorTerms } from "./phrases";
 
 /** The attributes that the selectors read, since those are why a device does not match. */
 function deviceName({ name, attributes }: OfferedDevice, selectors: string[]): string {
@@ -17,7 +18,7 @@ function supplyClause({ why, offered, selectors }: ReasonOf<"devices-unavailable
     case "none-offered":
       return "no driver offers any there";
     case "none-match":
-      return `none of those offered matches: ${list(
+      return `none of those offered matches: ${listed(
         offered.map((device) => deviceName(device, selectors)),
         "and",
         3,
@@ -45,7 +46,7 @@ export function deviceClause(reason: DeviceReason): string {
     case "device-selector-error":
       return `the selector ${code(reason.expression)} for ${claim} fails with ${quote(reason.error)}, which stops scheduling on every node`;
     case "devices-unavailable": {
-      const wanted = reason.count === "all" ? "all devices" : count(reason.count, "device");
+      const wanted = reason.count === "all" ? "all devices" : counted(reason.count, "device");
       const where = reason.selectors.length > 0 ? ` where ${codes(reason.selectors)}` : "";
       return `${claim} asks for ${wanted} of class ${code(reason.deviceClass)}${where}, and ${supplyClause(reason)}`;
     }

@@ -1,8 +1,9 @@
 import type { Reason } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import { formatRequirement } from "@/lib/k8s/selectors";
 import { taintKind } from "@/lib/model/taint-kinds";
-import { code, list, portName, resourceName, taintList } from "./phrases";
+import { code, portName, resourceName, taintList } from "./phrases";
 
 const LABELS: Record<Reason["code"], string> = {
   cordoned: "cordoned",
@@ -90,5 +91,5 @@ function obstacleName(reason: Reason): string {
 export function obstacleList(reasons: readonly Reason[]): string {
   const taints = reasons.flatMap((reason) => (reason.code === "untolerated-taint" ? [reason.taint] : []));
   const others = reasons.filter((reason) => reason.code !== "untolerated-taint").map(obstacleName);
-  return list(unique([...others, ...(taints.length > 0 ? [`the ${taintList(taints, 2)}`] : [])]));
+  return listed(unique([...others, ...(taints.length > 0 ? [`the ${taintList(taints, 2)}`] : [])]));
 }

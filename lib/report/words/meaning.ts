@@ -1,8 +1,9 @@
 import type { Reason, ReasonOf } from "@/lib/engine/reasons";
+import { counted } from "@/lib/k8s/english";
 import { formatRequirement } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import { taintKind } from "@/lib/model/taint-kinds";
-import { amountOfResource, capitalise, code, count, domainNoun, portName } from "./phrases";
+import { amountOfResource, capitalise, code, domainNoun, portName } from "./phrases";
 import { NAMESPACE_DEFECT, podsLike, unknownClause } from "./reasons";
 import { TOPICS, type Topic } from "./topics";
 
@@ -72,7 +73,7 @@ const MEANINGS: Meanings = {
   "too-many-pods": [
     TOPICS.requests,
     ({ allocatable }) =>
-      `These nodes take at most ${count(allocatable, "pod")} each, however small. The limit often comes from the number of IP addresses that a node has.`,
+      `These nodes take at most ${counted(allocatable, "pod")} each, however small. The limit often comes from the number of IP addresses that a node has.`,
   ],
   "spread-key-missing": [
     TOPICS.spread,
@@ -82,7 +83,7 @@ const MEANINGS: Meanings = {
   "spread-skew": [
     TOPICS.spread,
     ({ constraint: { topologyKey, maxSkew } }) =>
-      `No ${domainNoun(topologyKey)} may get more than ${count(maxSkew, "matching pod")} ahead of the emptiest. The emptiest counts even when its nodes are full, cordoned or tainted, and then holds back all the others.`,
+      `No ${domainNoun(topologyKey)} may get more than ${counted(maxSkew, "matching pod")} ahead of the emptiest. The emptiest counts even when its nodes are full, cordoned or tainted, and then holds back all the others.`,
   ],
   "affinity-key-missing": [
     TOPICS.affinity,

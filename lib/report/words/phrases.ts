@@ -1,5 +1,6 @@
 import type { Holder, Scope } from "@/lib/causes/cause";
 import { boundedCache } from "@/lib/k8s/bounded-cache";
+import { counted, listed } from "@/lib/k8s/english";
 import type { HostPort } from "@/lib/k8s/host-ports";
 import { formatAmount, isByteResource } from "@/lib/k8s/quantity";
 import { formatRequirement, HOSTNAME_LABEL } from "@/lib/k8s/selectors";
@@ -27,18 +28,8 @@ export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number} ${number === 1 ? noun : plural}`;
-}
-
-/** `a, b and c`, or past `most`, `a, b, c and 4 more`. */
-export function list(items: readonly string[], conjunction = "and", most = 4): string {
-  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
-  return shown.length < 2 ? (shown[0] ?? "") : `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
-}
-
 export function codes(items: readonly string[], conjunction = "and", most = 4): string {
-  return list(items.map(code), conjunction, most);
+  return listed(items.map(code), conjunction, most);
 }
 
 const BYTE_UNITS = ["Ki", "Mi", "Gi", "Ti", "Pi"];
@@ -48,7 +39,7 @@ export function amount(resource: string, value: number): string {
   const exact = formatAmount(resource, value);
   if (!isByteResource(resource) || value === 0 || /^\d{1,4}[KMGTP]i$/.test(exact)) return exact;
   const power = Math.min(BYTE_UNITS.length, Math.floor(Math.log2(Math.abs(value)) / 10));
-  return power === 0 ? count(value, "byte") : `${Number((value / 1024 ** power).toFixed(2))}${BYTE_UNITS[power - 1]}`;
+  return power === 0 ? counted(value, "byte") : `${Number((value / 1024 ** power).toFixed(2))}${BYTE_UNITS[power - 1]}`;
 }
 
 export function resourceName(resource: string): string {
@@ -83,7 +74,7 @@ export function holderName({ kind, namespace, name }: Pick<Holder, "kind" | "nam
 }
 
 export function holderList(holders: readonly Holder[]): string {
-  return list(
+  return listed(
     holders.map((holder) => (holder.own ? "its own replicas" : holderName(holder))),
     "and",
     3,

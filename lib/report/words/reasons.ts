@@ -1,6 +1,7 @@
 import { holdersOf } from "@/lib/causes/holders";
 import type { Finding } from "@/lib/engine/judge";
 import type { NeighbourReason, NodeReason, ReasonOf, UnknownReason } from "@/lib/engine/reasons";
+import { counted, listed } from "@/lib/k8s/english";
 import { BUILT_IN_KINDS, isBuiltInKind } from "@/lib/k8s/kinds";
 import { formatRequirement, formatSelector } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
@@ -13,10 +14,8 @@ import {
   capitalise,
   code,
   codes,
-  count,
   domainNoun,
   holderList,
-  list,
   portName,
   resourceName,
 } from "./phrases";
@@ -30,7 +29,7 @@ export function podsLike({ labelSelector }: Pick<PodAffinityTerm, "labelSelector
 }
 
 export function podsPerDomain(counts: ReadonlyMap<string, number>, domains: Iterable<string> = counts.keys()): string {
-  return list(
+  return listed(
     [...domains].sort().map((domain) => `${code(domain)} has ${counts.get(domain) ?? 0}`),
     "and",
     5,
@@ -59,7 +58,7 @@ function requirementClause({ requirement, found, absent }: ReasonOf<"requirement
   const nodes = many ? "these nodes have" : "this node has";
   const written = code(formatRequirement(requirement));
   return has.length > 0
-    ? `${verb} ${written}${alternative}, and ${nodes} ${list(has, "or")}`
+    ? `${verb} ${written}${alternative}, and ${nodes} ${listed(has, "or")}`
     : `${verb} ${written}${alternative}`;
 }
 
@@ -91,7 +90,7 @@ function nodeClause(reason: NodeReason, many: boolean, name: (pods: Pod[]) => st
     case "insufficient":
       return shortageClause(reason, many);
     case "too-many-pods":
-      return `needs a pod slot, and ${many ? "the emptiest node" : "this node"} runs ${count(reason.pods, "pod")} of the ${reason.allocatable} it allows`;
+      return `needs a pod slot, and ${many ? "the emptiest node" : "this node"} runs ${counted(reason.pods, "pod")} of the ${reason.allocatable} it allows`;
   }
 }
 
@@ -99,7 +98,7 @@ function skewClause({ constraint, counts, domains, minimum, tooFewDomains }: Rea
   const { topologyKey, maxSkew, minDomains } = constraint;
   const emptiest = [...counts.keys()].filter((domain) => counts.get(domain) === minimum);
   const floor = tooFewDomains
-    ? `the minimum counts as 0 because ${code(`minDomains: ${minDomains}`)} exceeds the ${count(counts.size, domainNoun(topologyKey))} found`
+    ? `the minimum counts as 0 because ${code(`minDomains: ${minDomains}`)} exceeds the ${counted(counts.size, domainNoun(topologyKey))} found`
     : podsPerDomain(counts, emptiest);
   return `spread over ${code(topologyKey)} allows a skew of ${maxSkew}: of the ${podsLike(constraint)}, ${podsPerDomain(counts, domains)}, while ${floor}`;
 }

@@ -1,6 +1,7 @@
 import type { ReasonOf, VolumeReason } from "@/lib/engine/reasons";
+import { counted } from "@/lib/k8s/english";
 import { formatSelector } from "@/lib/k8s/selectors";
-import { amount, code, codes, count, selectorTerms } from "./phrases";
+import { amount, code, codes, selectorTerms } from "./phrases";
 
 function unboundClause({ claim, storageClass = "", why }: ReasonOf<"claim-unbound">): string {
   return `claim ${code(claim)} ${
@@ -24,7 +25,7 @@ export function volumeClause(reason: VolumeReason, holders: string): string {
   if (reason.code === "disk-in-use") return `disk ${code(reason.disk)} is already mounted there by ${holders}`;
   if (reason.code === "volume-limit") {
     const { driver, limit, used, adding } = reason;
-    return `it adds ${count(adding, "volume")} of driver ${code(driver)} to a node that has ${used} attached and allows ${limit}`;
+    return `it adds ${counted(adding, "volume")} of driver ${code(driver)} to a node that has ${used} attached and allows ${limit}`;
   }
   const claim = `claim ${code(reason.claim)}`;
   switch (reason.code) {

@@ -3,13 +3,14 @@ import { applyRunnable, asApplied, liveVersionOf } from "@/lib/check/apply";
 import { proposedSubject } from "@/lib/check/file-fixes";
 import type { Runnable } from "@/lib/check/input";
 import { type Judgement, judge } from "@/lib/engine/judge";
+import { listed } from "@/lib/k8s/english";
 import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import { unbound } from "@/lib/k8s/pods";
 import { isWorkload, templateOf } from "@/lib/k8s/workloads";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
 import { judgedEntry, type ReportEntry } from "@/lib/report/entry";
-import { code, codes, list } from "@/lib/report/words/phrases";
+import { code, codes } from "@/lib/report/words/phrases";
 import { admit } from "@/lib/simulate/admission";
 import { samplePod } from "@/lib/simulate/controller-pods";
 import { deletePod, provideClaims } from "@/lib/simulate/lifecycle";
@@ -48,7 +49,7 @@ function settled(entry: ReportEntry, rollout: Rollout, pools: string[]): ReportE
     summary,
   };
   if (rollout.gaps.length === 0) return fits;
-  const kinds = list(rollout.gaps.map(({ kind }) => kind));
+  const kinds = listed(rollout.gaps.map(({ kind }) => kind));
   const doubt = `But ${kinds} objects were not read, and one of them could change or refuse the pods.`;
   return { ...fits, verdict: "unknown", cause: "unknown", summary: `${summary} ${doubt}` };
 }

@@ -1,7 +1,8 @@
 import type { FieldProblem } from "@/lib/check/field-problems";
 import { formatPath } from "@/lib/edits/tree";
 import { groupBy, unique } from "@/lib/k8s/collections";
-import { code, codes, count, list } from "@/lib/report/words/phrases";
+import { counted, listed } from "@/lib/k8s/english";
+import { code, codes } from "@/lib/report/words/phrases";
 import type { Addition } from "@/lib/simulate/admission";
 import type { Rollout } from "@/lib/simulate/rollout";
 
@@ -30,7 +31,7 @@ export function describeShortfall({ replicas, placed }: Rollout, isUpdate: boole
   if (replicas === 1 && !isUpdate) return "";
   if (placed.length === 0 && !isUpdate) return isUnknown ? "" : `None of its ${replicas} replicas fits. `;
   const next = `${ORDINALS[placed.length] ? `the ${ORDINALS[placed.length]}` : `number ${placed.length + 1}`} ${isUnknown ? "cannot be judged" : "fails"}`;
-  const share = `${placed.length} of ${count(replicas, "replica")}`;
+  const share = `${placed.length} of ${counted(replicas, "replica")}`;
   return isUpdate
     ? `The rollout stops at ${share}; ${next}. `
     : `${share} ${placed.length === 1 ? "fits" : "fit"}; ${next}. `;
@@ -40,7 +41,7 @@ export function describeSuccess({ replicas, restarted }: Rollout, pools: string[
   if (replicas === 0) return "It asks for no pods.";
   const fits = replicas === 1 ? "It fits" : `All ${replicas} replicas fit`;
   const rollout =
-    restarted.length > 0 ? ` The rollout finishes, and replaces ${count(restarted.length, "running pod")}.` : "";
+    restarted.length > 0 ? ` The rollout finishes, and replaces ${counted(restarted.length, "running pod")}.` : "";
   return `${fits}, most likely in ${codes(pools)}.${rollout}`;
 }
 
@@ -58,7 +59,7 @@ const SOURCES: Record<Addition["by"], string> = {
 export function describeAdditions(additions: Addition[]): string[] {
   const told = additions.filter(({ by }) => by !== "defaults");
   return [...groupBy(told, ({ by, name }) => (name ? `${SOURCES[by]} ${code(name)} adds` : SOURCES[by]))].map(
-    ([source, added]) => `${source} ${list(unique(added.map(({ field, value }) => code(`${field}: ${value}`))))}.`,
+    ([source, added]) => `${source} ${listed(unique(added.map(({ field, value }) => code(`${field}: ${value}`))))}.`,
   );
 }
 

@@ -3,8 +3,9 @@ import { holdersOf } from "@/lib/causes/holders";
 import type { Judgement } from "@/lib/engine/judge";
 import type { Reason } from "@/lib/engine/reasons";
 import { unique } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import type { Pod } from "@/lib/k8s/types/pod";
-import { code, count } from "@/lib/report/words/phrases";
+import { code } from "@/lib/report/words/phrases";
 import { rowIdOf } from "../matrix/row-id";
 import { type Capped, capped } from "./capped";
 
@@ -27,8 +28,8 @@ export function holderView({ kind, namespace, name, own, pods, workload }: Holde
 
 function whereabouts({ pods }: Holder): string {
   const [node, ...others] = unique(pods.flatMap(({ spec }) => spec.nodeName ?? []));
-  if (!node) return `${count(pods.length, "pod")}, nominated`;
-  return `${count(pods.length, "pod")} on ${others.length > 0 ? count(others.length + 1, "node") : code(node)}`;
+  if (!node) return `${counted(pods.length, "pod")}, nominated`;
+  return `${counted(pods.length, "pod")} on ${others.length > 0 ? counted(others.length + 1, "node") : code(node)}`;
 }
 
 function podsBehind(reason: Reason): Pod[] {

@@ -4,6 +4,7 @@ import type { GrowablePool } from "@/lib/growth/growable-pools";
 import type { Limit, Manager } from "@/lib/growth/node-group";
 import { plansOf } from "@/lib/growth/node-plans";
 import { compareText, groupBy, maxBy, sumBy, unique } from "@/lib/k8s/collections";
+import { counted, listed } from "@/lib/k8s/english";
 import { formatSelector } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Labels } from "@/lib/k8s/types/meta";
@@ -11,7 +12,7 @@ import type { Taint } from "@/lib/k8s/types/node";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
 import { type TaintKind, taintKind } from "@/lib/model/taint-kinds";
-import { amount, amountOfResource, code, count, list, quote } from "@/lib/report/words/phrases";
+import { amount, amountOfResource, code, quote } from "@/lib/report/words/phrases";
 import type { Column } from "../matrix/columns";
 import { type Capped, capped } from "./capped";
 import { type HolderView, holderView } from "./holders";
@@ -65,7 +66,7 @@ function marksOf(
     })),
     labels: capped(labels, MOST_LABELS, ([key, values]) => ({
       key,
-      values: values.size > 4 ? `${values.size} values` : list([...values.keys()].sort().map(code)),
+      values: values.size > 4 ? `${values.size} values` : listed([...values.keys()].sort().map(code)),
       nodes: sumBy(values.values(), (bearing) => bearing),
     })),
   };
@@ -100,7 +101,7 @@ function tenantsOf(cluster: Cluster, nodes: readonly NodeState[]): Capped<Holder
   const holders = holdersOf(cluster, pods).sort(
     (a, b) => Number(a.kind === "DaemonSet") - Number(b.kind === "DaemonSet"),
   );
-  return capped(holders, MOST_TENANTS, (holder) => holderView(holder, count(holder.pods.length, "pod")));
+  return capped(holders, MOST_TENANTS, (holder) => holderView(holder, counted(holder.pods.length, "pod")));
 }
 
 export function nodesView(cluster: Cluster, nodes: readonly NodeState[]): NodesView {
@@ -115,14 +116,14 @@ export function nodesView(cluster: Cluster, nodes: readonly NodeState[]): NodesV
 
 function describeLimit({ resource, limit, used, fixed }: Limit): string {
   if (resource !== "nodes") return `${amount(resource, used)} of at most ${amountOfResource(resource, limit)}`;
-  return `${used} of ${fixed ? "a fixed" : "at most"} ${count(limit, "node")}`;
+  return `${used} of ${fixed ? "a fixed" : "at most"} ${counted(limit, "node")}`;
 }
 
 function growthOf({ manager, groups }: GrowablePool): string[] {
   const limits = groups.flatMap((group) => group.limits.map(describeLimit));
   const errors = unique(groups.flatMap(({ backoff }) => backoff?.message ?? backoff?.code ?? []));
   return [
-    `${MANAGER_NAMES[manager]} adds its nodes.${limits.length > 0 ? ` It uses ${list(limits)}.` : ""}`,
+    `${MANAGER_NAMES[manager]} adds its nodes.${limits.length > 0 ? ` It uses ${listed(limits)}.` : ""}`,
     ...errors.map((error) => `The last attempt to add one failed: ${quote(error)}.`),
   ];
 }

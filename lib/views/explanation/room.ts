@@ -4,12 +4,13 @@ import { requestParts } from "@/lib/causes/request-parts";
 import type { Judgement } from "@/lib/engine/judge";
 import type { ReasonOf } from "@/lib/engine/reasons";
 import { sumBy } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import { isTerminating } from "@/lib/k8s/pods";
 import { podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import type { NodeState } from "@/lib/model/node-state";
-import { amount, code, count } from "@/lib/report/words/phrases";
+import { amount, code } from "@/lib/report/words/phrases";
 import { type Capped, capped } from "./capped";
 import { type HolderView, holderView, MOST_HOLDERS } from "./holders";
 
@@ -68,7 +69,7 @@ function remarkOn(pods: Pod[]): string {
   if (pods.some(({ spec }) => !spec.nodeName)) return "nominated, not there yet";
   if (pods.some(isResizing)) return "being resized, so the larger size counts";
   if (pods.some(isTerminating)) return "shutting down";
-  return pods.length > 1 ? count(pods.length, "pod") : "";
+  return pods.length > 1 ? counted(pods.length, "pod") : "";
 }
 
 function holdersOn({ cluster, pod, nominees }: Judgement, node: NodeState, resource: string): Capped<HolderView> {

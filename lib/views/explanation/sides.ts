@@ -2,20 +2,12 @@ import { tieOf } from "@/lib/causes/volume-ties";
 import type { Finding } from "@/lib/engine/judge";
 import type { ReasonOf } from "@/lib/engine/reasons";
 import { maxBy, unique } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import { formatRequirement, formatSelector, labelValue } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Pod, PodAffinityTerm, Toleration } from "@/lib/k8s/types/pod";
 import type { NodeState } from "@/lib/model/node-state";
-import {
-  amount,
-  amountOfResource,
-  capitalise,
-  code,
-  codes,
-  count,
-  domainNoun,
-  portName,
-} from "@/lib/report/words/phrases";
+import { amount, amountOfResource, capitalise, code, codes, domainNoun, portName } from "@/lib/report/words/phrases";
 
 /** What the pod asks, beside what the nodes have. */
 export interface Sides {
@@ -67,7 +59,7 @@ function skew({ constraint, counts, domains, minimum, selfMatches, tooFewDomains
   const { maxSkew, topologyKey, minDomains } = constraint;
   const fewest = domains.reduce((least, name) => Math.min(least, counts.get(name) ?? 0), Number.POSITIVE_INFINITY);
   const floor = tooFewDomains
-    ? `, counted from 0 as there are fewer than ${count(minDomains ?? 1, domainNoun(topologyKey))}`
+    ? `, counted from 0 as there are fewer than ${counted(minDomains ?? 1, domainNoun(topologyKey))}`
     : "";
   return {
     asks: `A skew of at most ${maxSkew} over ${code(topologyKey)}`,
@@ -81,7 +73,7 @@ function devices({ offered, selectors, deviceClass, count: wanted }: ReasonOf<"d
   const where = selectors.length > 0 ? ` where ${codes(selectors)}` : "";
   const suitable = matching.length > 0 ? `${matching.length} matching, ${free} of those free` : "none matching";
   return {
-    asks: `${wanted === "all" ? "All devices" : count(wanted, "device")} of class ${code(deviceClass)}${where}`,
+    asks: `${wanted === "all" ? "All devices" : counted(wanted, "device")} of class ${code(deviceClass)}${where}`,
     has: offered.length > 0 ? `${offered.length} offered, ${suitable}` : "None offered",
   };
 }
@@ -117,7 +109,7 @@ export function sidesOf(finding: Finding, pod: Pod): Sides | undefined {
     case "port-taken":
       return {
         asks: `Host port ${portName(reason.port)}, for container ${code(reason.port.container)}`,
-        has: `That port held by ${count(reason.holders.length, "pod")}`,
+        has: `That port held by ${counted(reason.holders.length, "pod")}`,
       };
     case "insufficient":
       return shortage(reason, finding.nodes);
@@ -135,16 +127,16 @@ export function sidesOf(finding: Finding, pod: Pod): Sides | undefined {
         has: reason.partners.length > 0 ? "None: they run elsewhere" : "None, and none runs anywhere",
       };
     case "anti-affinity":
-      return { asks: `No pod with ${podsIn(reason.term)}`, has: count(reason.pods.length, "such pod") };
+      return { asks: `No pod with ${podsIn(reason.term)}`, has: counted(reason.pods.length, "such pod") };
     case "repelled":
       return {
         reversed: true,
         asks: `Labels that match ${code(formatSelector(reason.term.labelSelector))}`,
-        has: `${count(reason.pods.length, "pod")} refusing such a pod ${together(reason.term.topologyKey)}`,
+        has: `${counted(reason.pods.length, "pod")} refusing such a pod ${together(reason.term.topologyKey)}`,
       };
     case "volume-limit":
       return {
-        asks: `${count(reason.adding, "more volume")} of ${code(reason.driver)}`,
+        asks: `${counted(reason.adding, "more volume")} of ${code(reason.driver)}`,
         has: `${reason.used} of ${reason.limit} attached`,
       };
     case "devices-unavailable":

@@ -4,9 +4,10 @@ import type { Judgement } from "@/lib/engine/judge";
 import type { Reason } from "@/lib/engine/reasons";
 import { type PodClaim, podClaims } from "@/lib/engine/volumes/pod-claims";
 import { claimSize, storageClassOf, waitsForConsumer } from "@/lib/k8s/claims";
+import { counted } from "@/lib/k8s/english";
 import { labelValue } from "@/lib/k8s/selectors";
 import type { Cluster } from "@/lib/model/cluster";
-import { amount, code, codes, count } from "@/lib/report/words/phrases";
+import { amount, code, codes } from "@/lib/report/words/phrases";
 import type { ChainLink } from "./chain-link";
 
 function claimLink({ name, claim }: PodClaim): ChainLink {
@@ -39,7 +40,7 @@ function placeLinks(cluster: Cluster, reason: Reason): ChainLink[] {
   const kind = isNodeKey(tie.key) ? "Node" : tie.key.endsWith("zone") ? "Zone" : tie.key;
   const link = { kind, name: tie.values.join(", ") };
   if (nodes.length === 0) return [{ ...link, mark: "No node there" }];
-  const note = `${count(nodes.length, "node")}, in ${codes(poolNames(cluster, nodes))}`;
+  const note = `${counted(nodes.length, "node")}, in ${codes(poolNames(cluster, nodes))}`;
   return [{ ...link, note, mark: "Only from here" }];
 }
 

@@ -1,12 +1,13 @@
 import { diagnose } from "@/lib/causes/diagnose";
 import { type Judgement, judge, type Verdict } from "@/lib/engine/judge";
+import { counted } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { boundTo } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
 import { workloadOf } from "@/lib/model/ownership";
 import type { Subject } from "@/lib/model/subject";
-import { code, codes, count } from "@/lib/report/words/phrases";
+import { code, codes } from "@/lib/report/words/phrases";
 import { summarise } from "@/lib/report/words/summary";
 import { provideClaims } from "@/lib/simulate/lifecycle";
 import { applyChanges } from "@/lib/whatif/apply";
@@ -62,7 +63,7 @@ function caveats(cluster: Cluster, { moves, uncured, dropped }: Outcome): string
     isDraining &&
       cluster.gap("PodDisruptionBudget") &&
       "Disruption budgets could not be read, so one may hold the drain up.",
-    unjudged > 0 && `${count(unjudged, "Pending pod")} cannot be judged, and may or may not find a node.`,
+    unjudged > 0 && `${counted(unjudged, "Pending pod")} cannot be judged, and may or may not find a node.`,
     stopped.length > 0 && `No longer wanted, so stopped and not replaced: ${codes(stopped, "and", 3)}.`,
   ];
   return notes.flatMap((note) => note || []);

@@ -1,11 +1,11 @@
 import { growablePools } from "@/lib/growth/growable-pools";
 import { judgeGrowth } from "@/lib/growth/judge-growth";
 import { sumBy } from "@/lib/k8s/collections";
+import { counted } from "@/lib/k8s/english";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
 import { tellRefusal } from "@/lib/report/words/causes/creation";
 import { reasonLabel } from "@/lib/report/words/labels";
-import { count } from "@/lib/report/words/phrases";
 import { type Headroom, headroomOf, type PoolRoom } from "@/lib/whatif/headroom";
 import { moreReplicas } from "@/lib/whatif/replicas";
 
@@ -26,7 +26,7 @@ function summaryOf({ pools, isCutShort, admitted }: Headroom): string {
   const isUnsure = pools.some((pool) => pool.isUnsure);
   if (total === 0)
     return isUnsure ? "Whether another replica fits is unknown." : "No further replica fits on today's nodes.";
-  const fit = `${isCutShort || isUnsure ? "At least " : ""}${count(total, "more replica")} ${total === 1 ? "fits" : "fit"} on today's nodes`;
+  const fit = `${isCutShort || isUnsure ? "At least " : ""}${counted(total, "more replica")} ${total === 1 ? "fits" : "fit"} on today's nodes`;
   if (!admitted) return `${fit}.`;
   const share = admitted.replicas === 0 ? "none" : `only ${admitted.replicas}`;
   return `${fit}, but ${share} could be created. After that, ${tellRefusal(admitted.refusal).says}.`;

@@ -1,9 +1,10 @@
 import { type Judgement, withJudgement } from "@/lib/engine/judge";
 import { type NodeScore, type ScorerName, scoreNodes } from "@/lib/engine/scoring";
 import { groupBy, maxBy } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import type { Cluster } from "@/lib/model/cluster";
 import type { Subject } from "@/lib/model/subject";
-import { code, codes, list } from "@/lib/report/words/phrases";
+import { code, codes } from "@/lib/report/words/phrases";
 
 const PREFERENCE_NAMES = {
   NodeAffinity: "preferred node affinity",
@@ -44,7 +45,7 @@ function favoursOver({ parts }: NodeScore, rivals: readonly NodeScore[]): PoolPr
 
 function because(best: NodeScore, rivals: readonly NodeScore[]): string {
   const names = favoursOver(best, rivals).map(({ preference }) => preference);
-  return names.length > 0 ? `, favoured by ${list(names.slice(0, 2))}` : "";
+  return names.length > 0 ? `, favoured by ${listed(names.slice(0, 2))}` : "";
 }
 
 function summaryOf(scores: NodeScore[], [leader, ...others]: PoolPreference[], leaders: NodeScore[]): string {

@@ -1,5 +1,6 @@
+import { counted, listed } from "@/lib/k8s/english";
 import { controllerRef } from "@/lib/model/ownership";
-import { code, count, list } from "@/lib/report/words/phrases";
+import { code } from "@/lib/report/words/phrases";
 import type { Holdup } from "@/lib/whatif/budgets";
 import type { Eviction, Move } from "@/lib/whatif/outcome";
 
@@ -13,7 +14,7 @@ const DEPARTURES: Record<Eviction["why"], (nodes: string) => string> = {
 
 function nodeList(names: (string | undefined)[]): string {
   const distinct = [...new Set(names)].flatMap((name) => (name ? [code(name)] : []));
-  return list(distinct, "and", 3);
+  return listed(distinct, "and", 3);
 }
 
 /** How these pods, which are alike, came to need a node. */
@@ -40,11 +41,11 @@ export function landing(moves: readonly Move[], poolOf: (node: string) => string
 }
 
 export function describeHoldup({ effect, evicted, lost, allowed }: Holdup): string {
-  const pods = count(evicted, "pod");
+  const pods = counted(evicted, "pod");
   return {
     overlaps: `Another budget selects the same pods, and the API refuses to evict a pod that has two. Make the selectors distinct.`,
     "allows-none": `It allows no disruption, so the drain cannot evict its ${pods}. Add a replica or loosen the budget.`,
-    "runs-out": `It allows ${count(allowed, "disruption")}, and ${lost} of its ${pods} would not come back, so the drain would stall. Make room first.`,
+    "runs-out": `It allows ${counted(allowed, "disruption")}, and ${lost} of its ${pods} would not come back, so the drain would stall. Make room first.`,
     slows: `It lets ${allowed} of its ${pods} go at a time, so the drain waits for replacements to be ready.`,
   }[effect];
 }
@@ -56,7 +57,7 @@ function tally(moves: readonly Move[], whenAllFit: string): string {
     blocked && `${blocked} ${blocked === 1 ? "has" : "have"} nowhere to go`,
     unknown && `${unknown} cannot be judged`,
   ];
-  return list(parts.flatMap((part) => part || [])) || whenAllFit;
+  return listed(parts.flatMap((part) => part || [])) || whenAllFit;
 }
 
 export interface Tallies {
@@ -75,15 +76,15 @@ export function headline({ moves, stranded, stalling, isPartial, hopedForCure, o
     moves.filter((move) => move.role === role),
   );
   const are = (pods: readonly Move[], noun: string): string =>
-    `${count(pods.length, noun)} ${pods.length === 1 ? "is" : "are"}`;
+    `${counted(pods.length, noun)} ${pods.length === 1 ? "is" : "are"}`;
   const allFit = (pods: readonly Move[]): string => (pods.length === 1 ? "it finds a node" : "all find a node");
   const nobody = isPartial ? "No pod that could be read is displaced" : "No pod is displaced";
   const sentences = [
     displaced.length > 0 ? `${are(displaced, "pod")} displaced: ${tally(displaced, allFit(displaced))}` : nobody,
     added.length > 0 && `${are(added, "pod")} added: ${tally(added, allFit(added))}`,
     cured.length > 0 ? `${are(cured, "Pending pod")} cured` : hopedForCure && "No Pending pod is cured",
-    stranded > 0 && `${count(stranded, "pod")} could not come back after a restart`,
-    stalling > 0 && `${count(stalling, "disruption budget")} would stall the drain`,
+    stranded > 0 && `${counted(stranded, "pod")} could not come back after a restart`,
+    stalling > 0 && `${counted(stalling, "disruption budget")} would stall the drain`,
     orderDependent && "The result depends on the order of placement",
   ];
   return sentences

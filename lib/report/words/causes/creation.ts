@@ -1,7 +1,8 @@
 import type { CauseOf, CreationCause } from "@/lib/causes/cause";
 import { groupBy } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import type { Refusal } from "@/lib/simulate/admission";
-import { amount, code, codes, list, quote } from "../phrases";
+import { amount, code, codes, quote } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 
 type RefusalOf<Code extends Refusal["code"]> = Extract<Refusal, { code: Code }>;
@@ -24,7 +25,7 @@ function quotaNeedsValues({ quota, missing }: RefusalOf<"quota-needs-values">): 
       )}`,
   );
   return {
-    says: `ResourceQuota ${code(quota)} obliges every container, init containers too, to state its resources, and ${list(lacks)}`,
+    says: `ResourceQuota ${code(quota)} obliges every container, init containers too, to state its resources, and ${listed(lacks)}`,
     next: "add them, as raising the quota would not help",
     title: `Quota ${code(quota)} needs resources to be stated`,
   };

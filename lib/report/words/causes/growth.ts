@@ -1,7 +1,8 @@
 import type { AutoscalerCause, GrowthCause } from "@/lib/causes/cause";
 import type { Limit } from "@/lib/growth/node-group";
+import { counted } from "@/lib/k8s/english";
 import { obstacleList } from "../labels";
-import { amount, code, count, quote, resourceName } from "../phrases";
+import { amount, code, quote, resourceName } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 
 const MANAGERS = {
@@ -12,7 +13,7 @@ const MANAGERS = {
 };
 
 export function limitName({ resource, limit, used, fixed }: Limit): string {
-  if (resource === "nodes") return `${fixed ? "its fixed size" : "its limit"} of ${count(limit, "node")}`;
+  if (resource === "nodes") return `${fixed ? "its fixed size" : "its limit"} of ${counted(limit, "node")}`;
   return `its ${resourceName(resource)} limit of ${amount(resource, limit)} (${amount(resource, used)} in use)`;
 }
 

@@ -1,9 +1,10 @@
 import type { NearMiss, NearMissOf, RequestAndLimit } from "@/lib/causes/near-misses/kinds";
+import { counted } from "@/lib/k8s/english";
 import { amountOf } from "@/lib/k8s/quantity";
 import { formatRequirement } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Toleration } from "@/lib/k8s/types/pod";
-import { amount, code, count } from "../phrases";
+import { amount, code } from "../phrases";
 import { podsLike } from "../reasons";
 import type { Telling } from "../telling";
 
@@ -22,7 +23,7 @@ function nodeLabel({ written, meant, nodes, slip }: NearMissOf<"node-label">): T
     };
   }
   const hint = slip === "case" ? " (labels are case-sensitive)" : "";
-  const says = `it selects ${was}, which no node has, while ${count(nodes, "node")} ${nodes === 1 ? "has" : "have"} ${is}${hint}`;
+  const says = `it selects ${was}, which no node has, while ${counted(nodes, "node")} ${nodes === 1 ? "has" : "have"} ${is}${hint}`;
   return { says, next: "correct the selector", title };
 }
 

@@ -1,9 +1,10 @@
 import { lacksOnlyRoom } from "@/lib/causes/actor";
 import type { Cause, CauseOf, Closed, NeighbourCause } from "@/lib/causes/cause";
 import type { Reason } from "@/lib/engine/reasons";
+import { counted, listed } from "@/lib/k8s/english";
 import type { Subject } from "@/lib/model/subject";
 import { obstacleList } from "../labels";
-import { code, codes, count, domainNoun, holderList, list, place, portName } from "../phrases";
+import { code, codes, domainNoun, holderList, place, portName } from "../phrases";
 import { NAMESPACE_DEFECT, podsLike, podsPerDomain } from "../reasons";
 import type { Tellers, Telling } from "../telling";
 
@@ -32,7 +33,7 @@ function spread({ skew, closed }: CauseOf<"spread">): Telling {
   const rule = `its spread over ${code(constraint.topologyKey)} (${code(`maxSkew: ${constraint.maxSkew}`)})`;
   if (tooFewDomains && closed.domains.length === 0) {
     return {
-      says: `${rule} asks for ${code(`minDomains: ${constraint.minDomains}`)}, and with only ${count(counts.size, noun)} each is capped at ${count(constraint.maxSkew, "pod")}`,
+      says: `${rule} asks for ${code(`minDomains: ${constraint.minDomains}`)}, and with only ${counted(counts.size, noun)} each is capped at ${counted(constraint.maxSkew, "pod")}`,
       next: `lower ${code("minDomains")}, or ask the platform team for nodes in another ${noun}`,
       title: `Spread asks for more ${noun}s than exist`,
     };
@@ -78,8 +79,8 @@ export function tellDeadlock(
   const written = workload.kind === "Deployment" ? (workload.spec.strategy?.rollingUpdate?.maxUnavailable ?? "25%") : 0;
   const isZero = budget.maxUnavailable === 0;
   const rounding =
-    isZero && /^[1-9].*%$/.test(String(written)) ? ` of ${count(replicas, "replica")} rounds down to 0 and` : "";
-  const limit = `${code(`maxUnavailable: ${written}`)}${rounding} lets ${isZero ? "none" : "no more"} of the ${count(oldPods.length, "old pod")} leave first`;
+    isZero && /^[1-9].*%$/.test(String(written)) ? ` of ${counted(replicas, "replica")} rounds down to 0 and` : "";
+  const limit = `${code(`maxUnavailable: ${written}`)}${rounding} lets ${isZero ? "none" : "no more"} of the ${counted(oldPods.length, "old pod")} leave first`;
   const remedy = isZero
     ? `set ${code("maxUnavailable: 1")} and ${code("maxSurge: 0")}`
     : `raise ${code("maxUnavailable")}`;
@@ -110,7 +111,7 @@ export const neighbourTellers: Tellers<Exclude<NeighbourCause, Deadlock>> = {
     title: "Kept out by other pods' anti-affinity",
   }),
   "no-partner": ({ terms, namespaces, waiting }) => {
-    const wanted = `its required affinity needs ${list(terms.map(podsLike))}${terms.length > 1 ? " (one pod must match them all)" : ""}`;
+    const wanted = `its required affinity needs ${listed(terms.map(podsLike))}${terms.length > 1 ? " (one pod must match them all)" : ""}`;
     const isWaiting = waiting.length > 0;
     return {
       says: isWaiting

@@ -1,19 +1,9 @@
 import type { CauseOf, RequestPart, RoomCause, Scope, Shortage } from "@/lib/causes/cause";
 import { isNodeKey } from "@/lib/causes/volume-ties";
+import { counted, listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Subject } from "@/lib/model/subject";
-import {
-  amount,
-  amountOfResource,
-  code,
-  codes,
-  count,
-  holderName,
-  list,
-  place,
-  poolList,
-  resourceName,
-} from "../phrases";
+import { amount, amountOfResource, code, codes, holderName, place, poolList, resourceName } from "../phrases";
 import { isDaemonPod, type Tellers, type Telling } from "../telling";
 import { agentClause, agentRemedy } from "./selection";
 
@@ -39,7 +29,7 @@ function request({ resource, asked, parts }: Shortage): string {
   const [only] = parts;
   if (!only || (parts.length === 1 && only.source === "container" && !only.defaulted)) return asks;
   if (parts.length === 1) return `${asks} (for ${partName(only)})`;
-  return `${asks} (${list(parts.map((part) => `${amount(resource, part.amount)} for ${partName(part)}`))})`;
+  return `${asks} (${listed(parts.map((part) => `${amount(resource, part.amount)} for ${partName(part)}`))})`;
 }
 
 function tooBig(cause: CauseOf<"too-big">, subject: Subject): Telling {
@@ -119,7 +109,7 @@ export const roomTellers: Tellers<RoomCause> = {
   "pod-slots": ({ scope, allocatable }, subject) => {
     const { name, is, plural } = place(scope);
     return {
-      says: `${name} ${is} at the limit of ${count(allocatable, "pod")}${plural ? " each" : ""}, whatever cpu and memory are free`,
+      says: `${name} ${is} at the limit of ${counted(allocatable, "pod")}${plural ? " each" : ""}, whatever cpu and memory are free`,
       next: isDaemonPod(subject) ? RAISE_PRIORITY : `${moreRoom(scope)}, or raise ${code("maxPods")}`,
       title: `Out of pod slots in ${code(scope.pool)}`,
     };

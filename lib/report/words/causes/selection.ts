@@ -1,12 +1,13 @@
 import type { Agent, CauseOf, Imposed, SelectionCause } from "@/lib/causes/cause";
 import { ARCH_LABEL, OS_LABEL } from "@/lib/causes/node-facts";
 import { groupBy, unique } from "@/lib/k8s/collections";
+import { listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { formatRequirement, isParsable } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import { taintKind } from "@/lib/model/taint-kinds";
 import { obstacleList } from "../labels";
-import { code, codes, list, place, poolList, quote, taintList } from "../phrases";
+import { code, codes, place, poolList, quote, taintList } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 import { tellNearMiss } from "./near-misses";
 
@@ -79,7 +80,7 @@ function untolerated({ scope, taints, chosen, others }: CauseOf<"untolerated">):
     (other) => `${code(other.pool)} has ${codes(other.taints.map(formatTaint))}`,
   );
   return {
-    says: `every pool is tainted and it tolerates none of the taints: ${list(each)}`,
+    says: `every pool is tainted and it tolerates none of the taints: ${listed(each)}`,
     next,
     title: "Tolerates no pool's taint",
   };
@@ -126,12 +127,12 @@ function nodeGone({ node, by }: CauseOf<"node-gone">): Telling {
 export const selectionTellers: Tellers<SelectionCause> = {
   "near-miss": ({ misses }) => {
     const told = misses.map(tellNearMiss);
-    const next = list(unique(told.flatMap((each) => each.next ?? []))).replace(/(?<=(?:,| and) )correct /g, "");
+    const next = listed(unique(told.flatMap((each) => each.next ?? []))).replace(/(?<=(?:,| and) )correct /g, "");
     return { says: told.map(({ says }) => says).join(", and "), next, title: told[0]?.title ?? "" };
   },
   "label-nowhere": labelNowhere,
   "labels-conflict": ({ requirements, imposed }) => ({
-    says: `no node meets all its selectors at once: ${list(requirements.map(({ requirement, pools }) => `${code(formatRequirement(requirement))} holds in ${poolList(pools)}`))}${origin(imposed)}`,
+    says: `no node meets all its selectors at once: ${listed(requirements.map(({ requirement, pools }) => `${code(formatRequirement(requirement))} holds in ${poolList(pools)}`))}${origin(imposed)}`,
     next: "drop or change one of them",
     title: "Selectors that no node meets together",
   }),
@@ -156,7 +157,7 @@ export const selectionTellers: Tellers<SelectionCause> = {
       ([obstacle, group]) =>
         `${poolList(group.map(({ pool }) => pool))} ${group.length === 1 ? "is" : "are"} ruled out by ${obstacle}`,
     );
-    return { says: list(alike, "and", 3), title: "Other pools are closed too" };
+    return { says: listed(alike, "and", 3), title: "Other pools are closed too" };
   },
   "no-nodes": () => ({
     says: "the cluster has no nodes",

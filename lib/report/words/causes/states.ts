@@ -1,8 +1,9 @@
 import type { CauseOf, QueueCause, RunningCause, StartCause, UnknownCause } from "@/lib/causes/cause";
 import { unique } from "@/lib/k8s/collections";
+import { counted, listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { obstacleList } from "../labels";
-import { code, codes, count, list, poolList, quote, taintList } from "../phrases";
+import { code, codes, poolList, quote, taintList } from "../phrases";
 import { unknownClause } from "../reasons";
 import { isDaemonPod, type Tellers, type Telling } from "../telling";
 
@@ -69,7 +70,7 @@ function misplaced({ node, pool, misplacement }: CauseOf<"misplaced">): Telling 
 }
 
 const fitsOn = ({ nodes, pools }: { nodes: number; pools: string[] }): string =>
-  `it fits ${count(nodes, "node")} in ${poolList(pools)}`;
+  `it fits ${counted(nodes, "node")} in ${poolList(pools)}`;
 
 export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | UnknownCause> = {
   "wrong-platform": ({ node, pool, key, has, wanted, image, reason }) => ({
@@ -151,7 +152,7 @@ export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | Unkn
     title: "Finished",
   }),
   unknown: ({ reasons, message }) => {
-    const why = list(unique(reasons.map(unknownClause))) || "what blocks it could not be worked out";
+    const why = listed(unique(reasons.map(unknownClause))) || "what blocks it could not be worked out";
     const isUnread = reasons.some((reason) => reason.code === "unread");
     const isAbsent = reasons.some(
       (reason) => reason.code === "unread" && ["absent", "partial"].includes(reason.gap.cause),

@@ -2,9 +2,10 @@ import type { CauseOf, StorageCause, VolumeObstacle, VolumeTie } from "@/lib/cau
 import { isNodeKey } from "@/lib/causes/volume-ties";
 import type { DeviceReason, VolumeReason } from "@/lib/engine/reasons";
 import { isDefaultClass } from "@/lib/k8s/claims";
+import { listed } from "@/lib/k8s/english";
 import { deviceClause } from "../devices";
 import { reasonLabel } from "../labels";
-import { code, codes, domainNoun, holderList, list, place, quote } from "../phrases";
+import { code, codes, domainNoun, holderList, place, quote } from "../phrases";
 import type { Tellers, Telling } from "../telling";
 import { volumeClause } from "../volumes";
 
@@ -126,7 +127,7 @@ export const storageTellers: Tellers<StorageCause> = {
     title: `A volume is tied to ${whereabouts(tie)}`,
   }),
   "volumes-apart": ({ claims }) => ({
-    says: `no node can reach all its volumes: ${list(claims.map((tie) => `claim ${code(tie.claim)} is tied to ${whereabouts(tie)}`))}`,
+    says: `no node can reach all its volumes: ${listed(claims.map((tie) => `claim ${code(tie.claim)} is tied to ${whereabouts(tie)}`))}`,
     next: "copy one volume's data to a new claim beside the other",
     title: "Volumes in different places",
   }),
