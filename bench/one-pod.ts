@@ -5,7 +5,7 @@ import { bigCluster, MEDIUM } from "./big-cluster";
 import { milliseconds } from "./measure";
 
 /** Milliseconds for one more distinct Pending pod: every filter on every node, and its report entry. */
-export async function podfitPerPod(): Promise<number> {
+async function podfitPerPod(): Promise<number> {
   const cluster = clusterOf([...bigCluster({ ...MEDIUM, pending: 3 * MEDIUM.pending })]);
   const subjects = cluster.pendingPods().map((pod) => subjectOf(cluster, pod));
   const explain = (some: typeof subjects): void => {
@@ -16,3 +16,5 @@ export async function podfitPerPod(): Promise<number> {
   const timed = subjects.filter((_, index) => index % 3 !== 0);
   return (await milliseconds(() => explain(timed))) / timed.length;
 }
+
+console.log(String(await podfitPerPod()));

@@ -1,14 +1,16 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { Command, Option } from "commander";
+import { buildSync } from "esbuild";
 import { withLab } from "@/lab/lab";
+import { NODE_BUNDLE } from "@/scripts/bundle";
 import { LARGEST, TENTH, writeDump } from "./big-cluster";
 import { churnFigures } from "./churn";
 import { fileFigures } from "./files";
 import { liveStartFigures } from "./live-start";
 import type { Figure } from "./measure";
-import { podfitPerPod } from "./one-pod";
 import { pageFigures } from "./page";
 import { schedulerPerPod } from "./scheduler";
 import { selectionFigures } from "./selection";
@@ -25,6 +27,12 @@ const { only, minutes } = new Command("bench")
 function print(figures: Figure[]): void {
   for (const { what, measured, target, met } of figures)
     console.log(`| ${what} | ${measured} | ${target} | ${met ? "yes" : "no"} |`);
+}
+
+/** Bundled as the product is: tsx wraps every closure, which slows it. */
+function podfitPerPod(): number {
+  const input = buildSync({ ...NODE_BUNDLE, entryPoints: ["bench/one-pod.ts"], write: false }).outputFiles[0]?.text;
+  return Number(execFileSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" }));
 }
 
 function againstScheduler(podfit: number, scheduler: number): Figure {
@@ -57,7 +65,7 @@ try {
 }
 
 if (only.includes("live")) {
-  const podfit = await podfitPerPod();
+  const podfit = podfitPerPod();
   await withLab({ controllers: false }, async (lab) => {
     print([againstScheduler(podfit, await schedulerPerPod(lab))]);
     print(await liveStartFigures(lab));

@@ -41,7 +41,8 @@ export function isByteResource(resource: string): boolean {
 /** An amount as an exact quantity, fit for a manifest. */
 export function formatAmount(resource: string, amount: number): Quantity {
   if (resource === "cpu") return amount % 1000 === 0 ? String(amount / 1000) : `${amount}m`;
-  const dividesEvenly = (_: string, index: number): boolean => amount % 1024 ** (index + 1) === 0;
-  const index = amount !== 0 && isByteResource(resource) ? BINARY_SUFFIXES.findLastIndex(dividesEvenly) : -1;
-  return `${amount / 1024 ** (index + 1)}${BINARY_SUFFIXES[index] ?? ""}`;
+  let [size, power] = [amount, 0];
+  if (amount !== 0 && isByteResource(resource))
+    for (; size % 1024 === 0 && power < BINARY_SUFFIXES.length; power++) size /= 1024;
+  return `${size}${BINARY_SUFFIXES[power - 1] ?? ""}`;
 }

@@ -21,6 +21,7 @@ import { compareObjects, ObjectStore } from "./object-store";
 import { PodIndex } from "./pod-index";
 import { detectPools, POOL_SOURCES, type PoolLayout } from "./pools/detect";
 import type { Pool } from "./pools/pool";
+import type { Room } from "./room";
 import { isSameJson, partSharer } from "./sharing";
 
 export interface ClusterOptions {
@@ -117,6 +118,10 @@ export class Cluster {
     return groups.flatMap((placements) => [...placements.keys()]).sort(compareObjects);
   }
 
+  room(resource: string): Room {
+    return this.nodeTable.room.read(this.slotOf(resource), this.nodes);
+  }
+
   slotOf(resource: string): number {
     return this.slots.get(resource) ?? ensure(this.slots, resource, () => this.slots.size);
   }
@@ -186,6 +191,7 @@ export class Cluster {
     this.versionFrom = "server";
     if (version.text === this.version.text) return;
     this.version = version;
+    this.nodeTable.room.clear();
     for (const kind of Object.keys(BUILT_IN_KINDS)) this.history.record(kind, () => {});
   }
 
@@ -195,6 +201,7 @@ export class Cluster {
     if (!version || (this.versionFrom && (version.text === this.version.text || !isNewer(version, this.version))))
       return;
     this.version = version;
+    this.nodeTable.room.clear();
     this.versionFrom = "kubelet";
   }
 

@@ -1,9 +1,11 @@
 import { ensure } from "@/lib/k8s/collections";
 import type { Node } from "@/lib/k8s/types/node";
 import { type Accounting, NodeState } from "./node-state";
+import { RoomColumns } from "./room";
 
 /** The cluster's nodes in name order. A node keeps its state object across updates. */
 export class NodeTable {
+  readonly room = new RoomColumns();
   private ordered: NodeState[] = [];
   private readonly byName = new Map<string, NodeState>();
 
@@ -27,7 +29,9 @@ export class NodeTable {
   set(name: string, object: Node | undefined): void {
     const node = this.stateFor(name);
     if (object) node.setObject(object);
+    this.room.touch(node);
     if (Boolean(object) === node.index >= 0) return;
+    this.room.clear();
     const position = object ? this.ordered.findLastIndex((other) => other.name < name) + 1 : node.index;
     this.ordered = object ? this.ordered.toSpliced(position, 0, node) : this.ordered.toSpliced(position, 1);
     node.index = -1;

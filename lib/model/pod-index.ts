@@ -80,6 +80,7 @@ export class PodIndex {
   private markPlaced(pod: Pod, node: NodeState, present: boolean): void {
     const namespace = namespaceOf(pod);
     node.markPod(pod, present);
+    this.nodes.room.touch(node);
     this.markLabels(pod, node, present);
     for (const { persistentVolumeClaim } of pod.spec.volumes ?? []) {
       if (persistentVolumeClaim) this.claimUsers.mark(`${namespace}/${persistentVolumeClaim.claimName}`, pod, present);

@@ -1,7 +1,7 @@
 import { podRequests } from "@/lib/k8s/requests";
 import { atLeast } from "@/lib/k8s/version";
 import type { NodeState } from "@/lib/model/node-state";
-import { type Room, roomOf } from "@/lib/model/room";
+import type { Room } from "@/lib/model/room";
 import { type Blame, type Filter, passUnless, type Refusal, type Status, unread } from "../filter";
 import type { Reason } from "../reasons";
 
@@ -17,7 +17,7 @@ export const nodeResourcesFit: Filter = {
     const needs: Need[] = [];
     for (const [resource, asked] of [...podRequests(pod, cluster.version), ["pods", 1] as const]) {
       if (asked === 0) continue;
-      const { allocatable, free } = roomOf(cluster, resource);
+      const { allocatable, free } = cluster.room(resource);
       needs.push({ resource, asked, allocatable, free });
     }
     const doubts = unread(cluster, ["Pod"]);

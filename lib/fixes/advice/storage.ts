@@ -1,9 +1,10 @@
 import type { CauseOf } from "@/lib/causes/cause";
+import { shellSteps } from "@/lib/edits/shell";
 import { isDefaultClass, NO_PROVISIONER, waitsForConsumer } from "@/lib/k8s/claims";
 import { maxBy } from "@/lib/k8s/collections";
 import type { PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
 import { COST } from "../costs";
-import { kubectl, patchLocally, SERVER_METADATA, targetOf } from "../writing/kubectl";
+import { deletePods, kubectl, patchLocally, SERVER_METADATA, targetOf } from "../writing/kubectl";
 import { type Adviser, advise, askPlatform, type Consultation, checkWith, type Ranked, setFields } from "./adviser";
 
 const DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class";
@@ -22,6 +23,13 @@ function likeliestClass({ classes, meant }: CauseOf<"claim-unbound">): StorageCl
   );
 }
 
+/** The scheduler can miss a claim's update, and then waits five minutes. A Job would count a deleted pod as failed. */
+function retryNow({ editable: { target, pods } }: Consultation): string[] {
+  const waiting = pods.filter(({ spec }) => !spec.nodeName).map(({ metadata }) => metadata.name);
+  const isReplaced = !["Pod", "Job", "CronJob"].includes(target.kind);
+  return isReplaced && waiting.length > 0 ? [deletePods(target.namespace, waiting)] : [];
+}
+
 /** A claim that never had a class may be given one. An empty name is a choice, and cannot be changed. */
 function giveClass(claim: PersistentVolumeClaim, storageClass: StorageClass, consultation: Consultation): Ranked[] {
   if (claim.spec.storageClassName !== undefined) return [];
@@ -30,9 +38,11 @@ function giveClass(claim: PersistentVolumeClaim, storageClass: StorageClass, con
     { ...claim, spec: { ...claim.spec, storageClassName: name } } as PersistentVolumeClaim,
   ]);
   const common = { poolsAfter, notes: [PROVISIONER_NOTE] };
+  const edit = setFields(targetOf(claim), ["spec"], {}, { storageClassName: name });
   const onClaim = advise(COST.mendOther, {
     title: `Give claim ${claim.metadata.name} the StorageClass ${name}`,
-    ...setFields(targetOf(claim), ["spec"], {}, { storageClassName: name }),
+    ...edit,
+    command: shellSteps([edit.command ?? "", ...retryNow(consultation)]),
     undo: undefined,
     weakens: ["A claim's class cannot be changed again."],
     ...common,

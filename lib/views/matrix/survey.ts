@@ -55,7 +55,9 @@ function judgementsFor(cluster: Cluster, { cases, entry }: Surveyed): number {
 /** Judges again those that have waited longest, as many as one pass affords. */
 function takeTurns(cluster: Cluster, rows: Surveyed[]): void {
   const due = rows.filter(({ revision }) => revision !== cluster.revision).sort((a, b) => a.revision - b.revision);
-  let budget = Math.min(MOST_JUDGEMENTS_PER_PASS, NODE_TESTS_PER_PASS / cluster.nodes.length);
+  // Looking again at rows that have an answer is repeated at every revision, so it must not hold up the news.
+  const nodeTests = due[0]?.revision === NEVER ? NODE_TESTS_PER_PASS : NODE_TESTS_PER_PASS / 6;
+  let budget = Math.min(MOST_JUDGEMENTS_PER_PASS, nodeTests / cluster.nodes.length);
   for (const row of due) {
     if (budget <= 0) return;
     Object.assign(row, judged(cluster, row.entry));
