@@ -105,7 +105,7 @@ export function runningPod(size: Size, index: number): KubeObject {
 }
 
 /** Five kinds of trouble in turn: a reserved pool, no room, and no room beside each of three other rules. */
-export function pendingPod(size: Size, index: number): KubeObject {
+function pendingPod(size: Size, index: number): KubeObject {
   const random = new Random(index + 1);
   const app = Math.ceil(size.running / REPLICAS) + index;
   const large = { cpu: `${random.int(8000, 13_999)}m`, memory: `${random.int(1, 40)}Gi` };

@@ -16,7 +16,7 @@ function isNoise({ kind, metadata, type }: KubeObject): boolean {
 }
 
 /** A List with one object a line, which keeps a recording small and its diffs readable. */
-export function dumpText(objects: KubeObject[]): string {
+function dumpText(objects: KubeObject[]): string {
   const slim = (field: string, value: unknown): unknown =>
     BOOKKEEPING.has(field) || value === null ? undefined : value;
   const lines = objects.filter((object) => !isNoise(object)).map((object) => JSON.stringify(object, slim));

@@ -36,7 +36,7 @@ export interface Manifest {
   locate(path: Path): Position;
 }
 
-export function formatPosition({ file, line, column }: Position): string {
+function formatPosition({ file, line, column }: Position): string {
   return `${file}, line ${line}, column ${column}`;
 }
 

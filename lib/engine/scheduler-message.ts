@@ -7,7 +7,7 @@ import type { Refusal } from "./filter";
 import type { Judgement } from "./judgement";
 import { type Preemption, preempt } from "./preemption";
 
-export const GATED_MESSAGE = "Scheduling is blocked due to non-empty scheduling gates";
+const GATED_MESSAGE = "Scheduling is blocked due to non-empty scheduling gates";
 
 /** The scheduler sorts the entries as text, count included, so "10 …" comes before "2 …". */
 function tally(nodes: readonly NodeState[], refusalOf: (node: NodeState) => Refusal | undefined): string {

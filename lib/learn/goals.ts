@@ -18,7 +18,7 @@ export function podOf(cluster: Cluster, { workload, rollout }: Run): Pod {
   return rollout.stuck?.pod ?? rollout.placed.at(-1)?.pod ?? admit(cluster, controllerPod(workload, "new", 0)).pod;
 }
 
-export function isComplete({ rollout }: Run): boolean {
+function isComplete({ rollout }: Run): boolean {
   return !rollout.stuck && rollout.placed.length > 0;
 }
 
