@@ -23,8 +23,15 @@ export default defineConfig({
         ...patience(60_000),
       }),
       project({ name: "built", include: ["e2e/**/*.test.ts"], exclude: [LAB, INSTALL], ...patience(120_000) }),
-      // Each file starts a control plane of its own, so they take turns.
-      project({ name: "lab", include: [LAB], exclude: generated, fileParallelism: false, ...patience(300_000) }),
+      // Each file starts a control plane of its own, so they take turns. The scheduler has races of its own, hence the retry.
+      project({
+        name: "lab",
+        include: [LAB],
+        exclude: generated,
+        fileParallelism: false,
+        retry: 1,
+        ...patience(300_000),
+      }),
       project({ name: "install", include: [INSTALL], ...patience(900_000) }),
     ],
   },

@@ -63,7 +63,7 @@ test("rows hold still while the cluster changes, and a link outlives its pod", a
   await page.goto((await serve(["--kubeconfig", lab.kubeconfig])).url);
   await matrixRow(page, OPERATOR).getByRole("rowheader").click();
   await expect(page).toHaveURL(/row=/);
-  const names = page.getByRole("rowheader").locator("p[title] strong");
+  const names = page.getByRole("grid").getByRole("rowheader").locator("p[title] strong");
 
   await lab.create([operator("a-newcomer")]);
   await expect(names).toHaveText([OPERATOR, "a-newcomer"]);

@@ -35,7 +35,9 @@ test("cells tell their states apart in words", async ({ page }) => {
   );
   await expect(await matrixCell(page, "query-worker", "gpu")).toHaveAccessibleName(/^Never as written/);
   await expect(await matrixCell(page, "nightly-export", "batch")).toHaveText("scale-up");
-  await expect(page.getByRole("columnheader", { name: /^batch/ })).toHaveAccessibleName(/0 nodes.*can grow/);
+  await expect(page.getByRole("grid").getByRole("columnheader", { name: /^batch/ })).toHaveAccessibleName(
+    /0 nodes.*can grow/,
+  );
 });
 
 test("the selection is in the address, and Back undoes it", async ({ page }) => {
@@ -46,7 +48,7 @@ test("the selection is in the address, and Back undoes it", async ({ page }) => 
   await expect(await matrixCell(page, "embedder", "gpu")).toHaveAttribute("aria-selected", "true");
   await expect(explanation(page)).toContainText("nvidia.com/gpu=present:NoSchedule");
 
-  await page.getByRole("columnheader", { name: /^spot/ }).click();
+  await page.getByRole("grid").getByRole("columnheader", { name: /^spot/ }).click();
   await expect(page.getByRole("region", { name: "Pool", exact: true })).toContainText("spot=true:NoSchedule");
   await page.goBack();
   await expect(heading(page)).toContainText("embedder");
@@ -61,7 +63,7 @@ test("the keyboard alone searches, moves, opens and closes", async ({ page }) =>
   await open(page);
   await page.keyboard.press("/");
   await page.keyboard.type("analytics");
-  await expect(page.getByRole("rowheader")).toHaveCount(3);
+  await expect(page.getByRole("grid").getByRole("rowheader")).toHaveCount(3);
   await settled(page);
   const grid = page.getByRole("grid");
   while (!(await grid.evaluate((element) => element === document.activeElement))) await page.keyboard.press("Tab");
@@ -93,13 +95,13 @@ test("causes, states, namespaces and pools filter the rows", async ({ page }) =>
     .getByRole("list", { name: "Causes" })
     .getByRole("button", { name: /suggester/ })
     .click();
-  await expect(page.getByRole("rowheader")).toHaveText([/suggester/]);
+  await expect(page.getByRole("grid").getByRole("rowheader")).toHaveText([/suggester/]);
   await expect(heading(page)).toContainText("suggester");
   await page.getByRole("button", { name: "Clear", exact: true }).click();
 
   await page.getByRole("button", { name: /^Filter/ }).click();
   await page.getByRole("combobox", { name: "Namespace" }).selectOption("ml");
-  await expect(page.getByRole("rowheader")).toHaveText([/embedder/, /fine-tune/]);
+  await expect(page.getByRole("grid").getByRole("rowheader")).toHaveText([/embedder/, /fine-tune/]);
   await page.getByRole("combobox", { name: "Meant for, or running on" }).selectOption("payments");
   await expect(page.getByRole("heading", { name: "No workload here matches" })).toBeVisible();
   await expectAccessible(page);
@@ -115,13 +117,18 @@ test("Misplaced and All show running pods, and the columns regroup", async ({ pa
 
   await page.getByRole("radio", { name: /^All/ }).click();
   await page.getByRole("combobox", { name: "Columns" }).selectOption({ label: "By zone" });
-  await expect(page.getByRole("columnheader")).toHaveText([/Workload/, /eu-west-1a/, /eu-west-1b/, /eu-west-1c/]);
+  await expect(page.getByRole("grid").getByRole("columnheader")).toHaveText([
+    /Workload/,
+    /eu-west-1a/,
+    /eu-west-1b/,
+    /eu-west-1c/,
+  ]);
   await page.getByRole("grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
   await expect(cursor(page)).not.toBeInViewport();
   await settled(page);
   await page.getByRole("grid").press("Control+End");
   await expect(cursor(page)).toBeInViewport();
-  await expect(page.getByRole("columnheader").last()).toBeInViewport();
+  await expect(page.getByRole("grid").getByRole("columnheader").last()).toBeInViewport();
   await settled(page);
   await expectAccessible(page);
 });
@@ -149,7 +156,7 @@ test("the tour is offered once, and blocks nothing", async ({ page }) => {
   await page.keyboard.press("Enter");
   await expect(tour).toContainText("2 of 5");
   await expectAccessible(page);
-  await page.getByRole("columnheader", { name: /^gpu/ }).click();
+  await page.getByRole("grid").getByRole("columnheader", { name: /^gpu/ }).click();
   await expect(page).toHaveURL(/column=gpu/);
   await tour.getByRole("button", { name: "Close" }).click();
   await open(page);

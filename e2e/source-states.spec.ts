@@ -46,7 +46,7 @@ test("with no cluster, the page offers files and the demo", async ({ page, serve
   const choosing = page.waitForEvent("filechooser");
   await page.getByRole("menuitem", { name: /Open a dump/ }).click();
   await (await choosing).setFiles(dumpFile("mine.json", [...HEALTHY, ...STUCK]));
-  await expect(page.getByRole("rowheader")).toHaveText([/giant/]);
+  await expect(page.getByRole("grid").getByRole("rowheader")).toHaveText([/giant/]);
   await expect(page.getByRole("banner")).toContainText("mine.json");
 });
 
@@ -120,7 +120,7 @@ test("when the server stops, the matrix stays and is marked stale", async ({ pag
   await server.stop();
   await expect(page.getByRole("banner")).toContainText("Stale");
   await expect(page.getByRole("main")).toContainText("Updates have stopped");
-  await expect(page.getByRole("rowheader").first()).toContainText("No node fits");
+  await expect(page.getByRole("grid").getByRole("rowheader").first()).toContainText("No node fits");
   await expectAccessible(page);
 });
 

@@ -34,14 +34,14 @@ test("changes stack, live in the URL, and are undone one by one", async ({ page 
   await expect(stack(page)).toHaveText(["Remove pool payments", "Add 3 nodes to general in eu-west-1c"]);
   expect(inUrl(page)).toEqual(["remove-pool:payments", "add-nodes:general=3@eu-west-1c"]);
   await settled(page);
-  await expect(page.getByRole("columnheader", { name: /^general / })).toContainText("12 nodes");
-  await expect(page.getByRole("columnheader", { name: /^payments / })).toHaveCount(0);
+  await expect(page.getByRole("grid").getByRole("columnheader", { name: /^general / })).toContainText("12 nodes");
+  await expect(page.getByRole("grid").getByRole("columnheader", { name: /^payments / })).toHaveCount(0);
   await expectAccessible(page);
 
   await page.reload();
   await expect(stack(page)).toHaveCount(2);
   await bar(page).getByRole("button", { name: "Undo" }).click();
-  await expect(page.getByRole("columnheader", { name: /^general / })).toContainText("9 nodes");
+  await expect(page.getByRole("grid").getByRole("columnheader", { name: /^general / })).toContainText("9 nodes");
   await expect(outcome(page)).not.toContainText("cured");
 
   await page.goBack();

@@ -101,7 +101,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
 }
 
 export function headline(entries: ReportEntry[]): string {
-  if (entries.length === 0) return "nothing is waiting for a node";
+  if (entries.length === 0) return "no waiting pod found";
   const byVerdict = groupBy(entries, ({ verdict }) => verdict);
   const words = { blocked: "blocked", unknown: "unknown", fits: "fit" } as const;
   const tallies = (["blocked", "unknown", "fits"] as const).flatMap((verdict) => {

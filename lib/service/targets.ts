@@ -66,7 +66,7 @@ function nearNames(cluster: Cluster, { name, namespace }: Target): string[] {
     .map((object) => {
       const other = object.metadata.name;
       // A pod that was replaced is asked for by its workload's name and a suffix that is gone.
-      const related = other.includes(name) || name.startsWith(`${other}-`);
+      const related = (name.length > 2 && other.includes(name)) || name.startsWith(`${other}-`);
       const edits = Math.min(distance(name, other), related ? 2 : Number.POSITIVE_INFINITY);
       return { object, edits, rank: edits + (object.metadata.namespace === namespace ? 0 : 0.5) };
     })

@@ -1,12 +1,14 @@
 import { holdersOf } from "@/lib/causes/holders";
 import type { Finding } from "@/lib/engine/judge";
 import type { NeighbourReason, NodeReason, ReasonOf, UnknownReason } from "@/lib/engine/reasons";
+import { groupBy, unique } from "@/lib/k8s/collections";
 import { counted, listed } from "@/lib/k8s/english";
 import { BUILT_IN_KINDS, isBuiltInKind } from "@/lib/k8s/kinds";
 import { formatRequirement, formatSelector } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Pod, PodAffinityTerm } from "@/lib/k8s/types/pod";
 import type { Cluster } from "@/lib/model/cluster";
+import type { Gap, GapCause } from "@/lib/model/coverage";
 import { deviceClause } from "./devices";
 import {
   amount,
@@ -37,9 +39,21 @@ export function podsPerDomain(counts: ReadonlyMap<string, number>, domains: Iter
 }
 
 export function unknownClause(reason: UnknownReason): string {
-  if (reason.code === "unmodelled") return `podfit does not model ${reason.what}`;
-  const { kind, cause } = reason.gap;
-  const what = code(isBuiltInKind(kind) ? BUILT_IN_KINDS[kind].plural : kind);
+  return reason.code === "unmodelled"
+    ? `podfit does not model ${reason.what}`
+    : unreadClause(reason.gap.cause, [reason.gap]);
+}
+
+/** Kinds that are missing for the same cause are named together. */
+export function unknownClauses(reasons: readonly UnknownReason[]): string[] {
+  const gaps = reasons.flatMap((reason) => (reason.code === "unread" ? reason.gap : []));
+  const unread = [...groupBy(gaps, ({ cause }) => cause)].map(([cause, alike]) => unreadClause(cause, alike));
+  return [...unread, ...unique(reasons.filter(({ code }) => code === "unmodelled").map(unknownClause))];
+}
+
+function unreadClause(cause: GapCause, gaps: Gap[]): string {
+  const plurals = unique(gaps.map(({ kind }) => (isBuiltInKind(kind) ? BUILT_IN_KINDS[kind].plural : kind)));
+  const what = codes(plurals, cause === "forbidden" || cause === "absent" ? "or" : "and", plurals.length);
   return {
     forbidden: `you may not list ${what}`,
     absent: `the input holds no ${what}`,

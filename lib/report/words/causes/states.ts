@@ -1,10 +1,9 @@
 import type { CauseOf, QueueCause, RunningCause, StartCause, UnknownCause } from "@/lib/causes/cause";
-import { unique } from "@/lib/k8s/collections";
 import { counted, listed } from "@/lib/k8s/english";
 import { fullName } from "@/lib/k8s/kinds";
 import { obstacleList } from "../labels";
 import { code, codes, poolList, quote, taintList } from "../phrases";
-import { unknownClause } from "../reasons";
+import { unknownClauses } from "../reasons";
 import { isDaemonPod, type Tellers, type Telling } from "../telling";
 
 const scheduled = (node: string): string => `scheduling is done: it is on node ${code(node)}`;
@@ -152,7 +151,7 @@ export const stateTellers: Tellers<StartCause | QueueCause | RunningCause | Unkn
     title: "Finished",
   }),
   unknown: ({ reasons, message }) => {
-    const why = listed(unique(reasons.map(unknownClause))) || "what blocks it could not be worked out";
+    const why = listed(unknownClauses(reasons)) || "what blocks it could not be worked out";
     const isUnread = reasons.some((reason) => reason.code === "unread");
     const isAbsent = reasons.some(
       (reason) => reason.code === "unread" && ["absent", "partial"].includes(reason.gap.cause),
