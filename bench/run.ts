@@ -30,15 +30,16 @@ function print(figures: Figure[]): void {
 }
 
 /** Bundled as the product is: tsx wraps every closure, which slows it. */
-function podfitPerPod(): number {
+function podfitPerPod(): number[] {
   const input = buildSync({ ...NODE_BUNDLE, entryPoints: ["bench/one-pod.ts"], write: false }).outputFiles[0]?.text;
-  return Number(execFileSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" }));
+  return JSON.parse(execFileSync(process.execPath, ["--input-type=module"], { input, encoding: "utf8" }));
 }
 
-function againstScheduler(podfit: number, scheduler: number): Figure {
+function againstScheduler(rounds: number[], scheduler: number): Figure {
+  const [cold = 0, podfit = 0] = [rounds[0], rounds.at(-1)];
   return {
     what: "One more distinct Pending pod on 1,000 nodes",
-    measured: `${podfit.toFixed(2)} ms; the scheduler takes ${scheduler.toFixed(1)} ms, ${(scheduler / podfit).toFixed(0)} × as long`,
+    measured: `${podfit.toFixed(2)} ms (${cold.toFixed(2)} ms in a cold process); the scheduler takes ${scheduler.toFixed(1)} ms, ${(scheduler / podfit).toFixed(0)} × as long`,
     target: "20 ×",
     met: scheduler >= 20 * podfit,
   };

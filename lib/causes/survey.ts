@@ -7,16 +7,9 @@ import { CORDON_TAINT } from "@/lib/k8s/tolerations";
 import type { NodeState } from "@/lib/model/node-state";
 import type { Pool } from "@/lib/model/pools/pool";
 
-const surveys = new WeakMap<Judgement, Map<unknown, unknown>>();
-
 /** Computes once per judgement, so that the diagnosis, the report and the fixes share the work. */
 export function once<Value>(judgement: Judgement, key: unknown, compute: () => Value): Value {
-  let known = surveys.get(judgement);
-  if (!known) {
-    known = new Map();
-    surveys.set(judgement, known);
-  }
-  return ensure(known, key, compute) as Value;
+  return ensure(judgement.derived, key, compute) as Value;
 }
 
 export type FindingOf<Code extends Reason["code"]> = Finding & { reason: ReasonOf<Code> };

@@ -49,6 +49,8 @@ export class Judgement {
   readonly doubts: UnknownReason[];
   /** The error that ends the scheduler's attempt for all nodes, if it meets one. */
   readonly abortedBy: Refusal | undefined;
+  /** For what later steps work out from it. In a WeakMap, these would keep every judgement alive for a major GC. */
+  readonly derived = new Map<unknown, unknown>();
   /** By node index, one bit per filter. */
   private readonly failed: Uint16Array;
   private readonly undecided: Uint16Array;
@@ -62,17 +64,20 @@ export class Judgement {
     const { nodes } = cluster;
     this.failed = new Uint16Array(nodes.length);
     this.undecided = new Uint16Array(nodes.length);
-    this.firstRefusals = new Array(nodes.length).fill(undefined);
+    this.firstRefusals = new Array(nodes.length);
     this.nominees = nomineesAhead(cluster, pod);
     this.filters = prepareAll(cluster, pod);
     // A node must pass both with its nominees and without, and the scheduler tries it with them first.
     const trials = [...this.nominees].map(([node, pods]) => node.trial(pods));
-    for (const filter of this.filters) this.record(filter, sweep(filter.check, trials));
-    for (const filter of this.filters)
-      this.record(
-        filter,
-        this.shared(filter.check, "sweep", () => sweep(filter.check, nodes)),
-      );
+    for (const filter of this.filters) this.run(filter, trials);
+    for (const filter of this.filters) {
+      if (filter.check.sharedAs === undefined) this.run(filter, nodes);
+      else
+        this.replay(
+          filter,
+          this.shared(filter.check, "sweep", () => sweep(filter.check, nodes)),
+        );
+    }
 
     const unmodelled = unmodelledFields(pod);
     this.doubts = [...unmodelled, ...unread(cluster, ["Node"])];
@@ -113,15 +118,18 @@ export class Judgement {
   /** Every reason against these nodes, each with the nodes it holds for. Doubts are told only where nothing fails. */
   findings(nodes: readonly NodeState[]): Finding[] {
     let anyFailed = 0;
+    let allFailed = ~0;
     let anyUndecided = 0;
     for (const { index } of nodes) {
-      anyFailed |= this.failed[index] ?? 0;
-      if (!this.failed[index]) anyUndecided |= this.undecided[index] ?? 0;
+      const failed = this.failed[index] ?? 0;
+      anyFailed |= failed;
+      allFailed &= failed;
+      if (!failed) anyUndecided |= this.undecided[index] ?? 0;
     }
     const findings: Finding[] = [];
     for (const filter of this.filters) {
       if (!(anyFailed & filter.bit)) continue;
-      for (const { reason, nodes: blamed, everywhere } of this.blames(filter, nodes)) {
+      for (const { reason, nodes: blamed, everywhere } of this.blames(filter, nodes, allFailed)) {
         findings.push({ filter: filter.name, reason, nodes: blamed, everywhere });
       }
     }
@@ -141,22 +149,29 @@ export class Judgement {
   }
 
   private shared<Value>({ sharedAs }: Check, what: string, compute: () => Value): Value {
-    return sharedAs === undefined ? compute() : this.cluster.memo(`${what} ${sharedAs}`, compute, NODES);
+    return this.cluster.memo(`${what} ${sharedAs}`, compute, NODES);
   }
 
-  private record({ bit }: PreparedFilter, { indexes, statuses }: Sweep): void {
-    const { failed, undecided, firstRefusals } = this;
-    for (let position = 0; position < indexes.length; position++) {
-      const index = indexes[position] as number;
-      const status = statuses[position] as Status;
-      if (!isRefusal(status)) {
-        undecided[index] = (undecided[index] ?? 0) | bit;
-        continue;
-      }
-      failed[index] = (failed[index] ?? 0) | bit;
-      firstRefusals[index] ??= status;
-      if (status.severity === "error") this.erring ??= { bit, node: this.cluster.nodes[index] as NodeState };
+  private run({ bit, check }: PreparedFilter, nodes: readonly NodeState[]): void {
+    for (const node of nodes) {
+      const status = check.test(node);
+      if (status !== "pass") this.record(bit, node.index, status);
     }
+  }
+
+  private replay({ bit }: PreparedFilter, { indexes, statuses }: Sweep): void {
+    for (let at = 0; at < indexes.length; at++) this.record(bit, indexes[at] as number, statuses[at] as Status);
+  }
+
+  private record(bit: number, index: number, status: Status): void {
+    if (!isRefusal(status)) {
+      this.undecided[index] = (this.undecided[index] ?? 0) | bit;
+      return;
+    }
+    const earlier = this.failed[index] ?? 0;
+    this.failed[index] = earlier | bit;
+    if (earlier === 0) this.firstRefusals[index] = status;
+    if (status.severity === "error") this.erring ??= { bit, node: this.cluster.nodes[index] as NodeState };
   }
 
   private classify(node: NodeState, isUnmodelled: boolean): void {
@@ -169,8 +184,9 @@ export class Judgement {
   }
 
   /** Pools keep their arrays of nodes, so what was found for one pod and pool serves the next with the same rules. */
-  private blames(filter: PreparedFilter, nodes: readonly NodeState[]): Blame[] {
-    const find = (): Blame[] => this.explain(filter, withBit(nodes, this.failed, filter.bit));
+  private blames(filter: PreparedFilter, nodes: readonly NodeState[], allFailed: number): Blame[] {
+    const find = (): Blame[] =>
+      this.explain(filter, allFailed & filter.bit ? nodes.slice() : withBit(nodes, this.failed, filter.bit));
     if (filter.check.sharedAs === undefined) return find();
     filter.known ??= this.shared(filter.check, "blames", () => new WeakMap());
     if (!filter.known.has(nodes)) filter.known.set(nodes, find());

@@ -23,12 +23,22 @@ export type PreemptionOutcome =
   | "not-enough"
   | "unknown";
 
-export interface Preemption {
-  outcome: PreemptionOutcome;
+/** A class, because a getter in an object literal would keep each judgement alive until a major GC. */
+export class Preemption {
+  private chosen: Candidate[] | undefined;
+
+  constructor(
+    readonly outcome: PreemptionOutcome,
+    /** Why eviction does not open this node, in the scheduler's words. */
+    readonly refusalOf: (node: NodeState) => Refusal | undefined,
+    private readonly choose: () => Candidate[] = () => [],
+  ) {}
+
   /** Best first, as the scheduler would choose. Worked out when first read. */
-  readonly candidates: Candidate[];
-  /** Why eviction does not open this node, in the scheduler's words. */
-  refusalOf(node: NodeState): Refusal | undefined;
+  get candidates(): Candidate[] {
+    this.chosen ??= this.choose();
+    return this.chosen;
+  }
 }
 
 const NOT_HELPFUL = unresolvable("Preemption is not helpful for scheduling");
@@ -76,7 +86,7 @@ function lowestPriority(cluster: Cluster): number {
 }
 
 function settled(outcome: PreemptionOutcome): Preemption {
-  return { outcome, candidates: [], refusalOf: () => NOT_HELPFUL };
+  return new Preemption(outcome, () => NOT_HELPFUL);
 }
 
 /** Whether evicting pods of lower priority from one node would let the pod in. */
@@ -86,7 +96,7 @@ export function preempt(judgement: Judgement): Preemption {
   if (pod.spec.preemptionPolicy === "Never") return settled("policy-never");
   const attempt = attemptOf(judgement);
   if (attempt.end === "rejected" && attempt.by === "together" && !atLeast(cluster.version, 30)) {
-    return { ...settled("not-helpful"), refusalOf: () => NO_VICTIMS };
+    return new Preemption("not-helpful", () => NO_VICTIMS);
   }
   if (attempt.end !== "filtered") return settled("not-helpful");
   // Before 1.30, preemption also tried the nodes that the filters had skipped.
@@ -112,7 +122,6 @@ export function preempt(judgement: Judgement): Preemption {
     return emptied.size > 0 ? "not-enough" : "no-victims";
   }
 
-  let candidates: Candidate[] | undefined;
   const candidateOn = (node: NodeState): Candidate =>
     chooseVictims(
       cluster,
@@ -120,15 +129,12 @@ export function preempt(judgement: Judgement): Preemption {
       lowerPods(judgement, node),
       (removed) => statusWithout(judgement, node, removed) === "pass",
     );
-  return {
-    outcome: outcome(),
-    get candidates(): Candidate[] {
-      candidates ??= open.map(candidateOn).sort(compareCandidates);
-      return candidates;
-    },
-    refusalOf(node) {
+  return new Preemption(
+    outcome(),
+    (node) => {
       const status = mightHelp(node) ? (emptied.get(node) ?? NO_VICTIMS) : NOT_HELPFUL;
       return isRefusal(status) ? status : undefined;
     },
-  };
+    () => open.map(candidateOn).sort(compareCandidates),
+  );
 }

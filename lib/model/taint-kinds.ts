@@ -1,3 +1,4 @@
+import { boundedCache } from "@/lib/k8s/bounded-cache";
 import type { Taint } from "@/lib/k8s/types/node";
 
 /** A `symptom` marks a node that is unwell, starting or leaving. The rest reserve a node on purpose. */
@@ -51,7 +52,7 @@ function isSymptom(key: string): boolean {
   return SYMPTOM_KEYS.has(key) || key.endsWith("-not-ready") || SYMPTOM_PREFIXES.some((start) => key.startsWith(start));
 }
 
-export function taintKind({ key, value = "" }: Taint): TaintKind {
+export const taintKind = boundedCache(({ key, value = "" }: Taint): TaintKind => {
   if (isSymptom(key)) return "symptom";
   return DELIBERATE.find(([, pattern]) => pattern.test(`${key}=${value}`))?.[0] ?? "dedicated";
-}
+});

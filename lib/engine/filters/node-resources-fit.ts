@@ -10,6 +10,12 @@ interface Need extends Room {
   asked: number;
 }
 
+interface Shortfall {
+  count: number;
+  roomiest: NodeState | undefined;
+  free: number;
+}
+
 /** Each resource that the pod asks for must be free, and so must one pod slot. Usage plays no part. */
 export const nodeResourcesFit: Filter = {
   name: "NodeResourcesFit",
@@ -65,17 +71,27 @@ function isTooSmall({ index }: NodeState, { resource, allocatable, asked }: Need
 
 /** Nodes that are full now are told apart from nodes that could never hold the pod. */
 function explainNeed(need: Need, nodes: NodeState[]): Blame[] {
-  const full: NodeState[] = [];
-  const tooSmall: NodeState[] = [];
-  for (const node of nodes) if (need.asked > freeOn(node, need)) (isTooSmall(node, need) ? tooSmall : full).push(node);
-  return [full, tooSmall]
-    .filter((short) => short.length > 0)
-    .map((short) => ({ reason: reasonFor(need, short), nodes: short }));
+  const full: Shortfall = { count: 0, roomiest: undefined, free: 0 };
+  const tooSmall: Shortfall = { count: 0, roomiest: undefined, free: 0 };
+  for (const node of nodes) {
+    const free = freeOn(node, need);
+    if (need.asked <= free) continue;
+    const shortfall = isTooSmall(node, need) ? tooSmall : full;
+    if (shortfall.count++ > 0 && free <= shortfall.free) continue;
+    shortfall.roomiest = node;
+    shortfall.free = free;
+  }
+  const blames: Blame[] = [];
+  for (const { count, roomiest } of [full, tooSmall]) {
+    if (!roomiest) continue;
+    const isAlike = (node: NodeState): boolean =>
+      need.asked > freeOn(node, need) && isTooSmall(node, need) === isTooSmall(roomiest, need);
+    blames.push({ reason: reasonFor(need, roomiest), nodes: count === nodes.length ? nodes : nodes.filter(isAlike) });
+  }
+  return blames;
 }
 
-function reasonFor(need: Need, short: NodeState[]): Reason {
-  let roomiest = short[0] as NodeState;
-  for (const node of short) if (freeOn(node, need) > freeOn(roomiest, need)) roomiest = node;
+function reasonFor(need: Need, roomiest: NodeState): Reason {
   const { resource, asked } = need;
   const allocatable = need.allocatable[roomiest.index] ?? 0;
   if (resource === "pods") return { code: "too-many-pods", pods: roomiest.pods.size, allocatable };
