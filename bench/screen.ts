@@ -1,16 +1,20 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
 import type { Listing } from "@/lib/views/matrix/listing";
 
 const ROWS_ON_SCREEN = 25;
 const COLUMNS_ON_SCREEN = 10;
 
 export async function ask<Answer>(url: string, query: string, params: object): Promise<Answer> {
-  const response = await fetch(`${url}/api/query/${query}`, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(params),
-  });
-  if (!response.ok) throw new Error(`${query}: ${await response.text()}`);
-  return (await response.json()) as Answer;
+  // Twenty pages' worth of fetch would take a fifth of the machine from what is being measured.
+  const [response] = await once(
+    request(`${url}/api/query/${query}`, { method: "POST" }).end(JSON.stringify(params)),
+    "response",
+  );
+  const body = await text(response);
+  if (response.statusCode !== 200) throw new Error(`${query}: ${body}`);
+  return JSON.parse(body);
 }
 
 /** Asks what an open page asks on each revision: the listing, the columns, and the cells on screen. */

@@ -1,3 +1,5 @@
+import type { IncomingMessage } from "node:http";
+import { json } from "node:stream/consumers";
 import { Refusal } from "@/lib/service/refusal";
 import type { UploadedFile } from "@/lib/sources/files/inputs";
 
@@ -6,21 +8,32 @@ const MOST_JSON_MIB = 16;
 const MOST_UPLOAD_MIB = { own: 1024, shared: 64 };
 
 /** HTTP ends a body at its declared length, so checking that is enough. */
-function checkLength(request: Request, mostMib: number, advice: string): void {
-  const length = request.headers.get("content-length");
-  if (length === null) throw new Refusal(411, "Send the body with a Content-Length header.");
+function checkLength(length: string | null | undefined, mostMib: number, advice: string): void {
+  if (!length) throw new Refusal(411, "Send the body with a Content-Length header.");
   if (Number(length) > mostMib * MIB) throw new Refusal(413, `That is more than ${mostMib} MiB. ${advice}`);
 }
 
-export async function readJson(request: Request): Promise<unknown> {
-  checkLength(request, MOST_JSON_MIB, "Use the podfit command for input this large.");
-  return request.json().catch(() => {
+async function checkedJson(length: string | null | undefined, parse: () => Promise<unknown>): Promise<unknown> {
+  checkLength(length, MOST_JSON_MIB, "Use the podfit command for input this large.");
+  return parse().catch(() => {
     throw new Refusal(400, "The request's body is not JSON.");
   });
 }
 
+export function readJson(request: Request): Promise<unknown> {
+  return checkedJson(request.headers.get("content-length"), () => request.json());
+}
+
+export function readMessageJson(message: IncomingMessage): Promise<unknown> {
+  return checkedJson(message.headers["content-length"], () => json(message));
+}
+
 export async function readUploads(request: Request, shared: boolean): Promise<UploadedFile[]> {
-  checkLength(request, MOST_UPLOAD_MIB[shared ? "shared" : "own"], "Gzip it, or open it with podfit --from FILE.");
+  checkLength(
+    request.headers.get("content-length"),
+    MOST_UPLOAD_MIB[shared ? "shared" : "own"],
+    "Gzip it, or open it with podfit --from FILE.",
+  );
   const form = await request.formData().catch(() => new FormData());
   const files = form.getAll("file").filter((entry) => typeof entry !== "string");
   if (files.length === 0) throw new Refusal(400, 'No file came. Send multipart form data with parts named "file".');

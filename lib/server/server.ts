@@ -7,6 +7,7 @@ import type { Access } from "./access";
 import { Backends } from "./backends";
 import { guard } from "./guard";
 import type { Assignment } from "./protocol";
+import { answerQuery, queryNameIn } from "./query-route";
 import { setSecurityHeaders } from "./security-headers";
 import { offerToRoutes } from "./visit";
 
@@ -78,7 +79,11 @@ export async function startServer(options: ServerOptions, runtime: Runtime): Pro
     setSecurityHeaders(request, response, runtime.development);
     const ruling = guard(request, access);
     const ok = hasData(backends.home.status);
-    if (ruling.type === "allow") await (await pages)(request, response);
+    const query = queryNameIn(request);
+    if (ruling.type === "allow" && query) {
+      const { status, body } = await answerQuery(query, request);
+      response.writeHead(status, { "Content-Type": "application/json" }).end(body);
+    } else if (ruling.type === "allow") await (await pages)(request, response);
     else if (ruling.type === "probe") sendJson(response, ok ? 200 : 503, { ok });
     else if (ruling.type === "refuse") sendJson(response, ruling.status, { error: ruling.message });
     else response.writeHead(303, { Location: ruling.location, "Set-Cookie": ruling.cookie }).end();

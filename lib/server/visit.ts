@@ -25,12 +25,12 @@ export function offerToRoutes(running: Running): void {
   meetingPlace.podfitServer = running;
 }
 
-function visitOf(request: Request): Visit {
+export function visitWith(cookies: string | null | undefined): Visit {
   if (!meetingPlace.podfitServer) throw new Refusal(503, "Start this server with the podfit command.");
   const { backends, port } = meetingPlace.podfitServer;
   // Cookies do not tell ports apart.
   const cookieName = `podfit-source-${port}`;
-  const sourceId = readCookie(request.headers.get("cookie"), cookieName) ?? HOME_ID;
+  const sourceId = readCookie(cookies, cookieName) ?? HOME_ID;
   const switchTo = (next: string): Response => {
     backends.leave(sourceId);
     return Response.json({ sourceId: next }, { headers: { "Set-Cookie": cookie(cookieName, next) } });
@@ -44,7 +44,7 @@ export async function respond(
   route: (visit: Visit) => Response | Promise<Response>,
 ): Promise<Response> {
   try {
-    return await route(visitOf(request));
+    return await route(visitWith(request.headers.get("cookie")));
   } catch (error) {
     const { httpStatus, message } = failureOf(error);
     return Response.json({ error: message }, { status: httpStatus });
