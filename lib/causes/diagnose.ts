@@ -1,6 +1,7 @@
 import type { Judgement } from "@/lib/engine/judge";
 import { isUnknown } from "@/lib/engine/reasons";
 import { namespaceOf } from "@/lib/k8s/kinds";
+import { messageOf } from "@/lib/k8s/user-error";
 import type { Subject } from "@/lib/model/subject";
 import { desiredPods } from "@/lib/simulate/controller-pods";
 import { type Actor, actorFor } from "./actor";
@@ -137,6 +138,6 @@ export function diagnose(subject: Subject, judgement: Judgement): Diagnosis {
 
 /** Stands in for a diagnosis that threw, so that one pod's trouble never hides the others'. */
 export function failedDiagnosis(subject: Subject, error: unknown): Diagnosis {
-  const cause: Cause = { code: "internal-error", error: error instanceof Error ? error.message : String(error) };
+  const cause: Cause = { code: "internal-error", error: messageOf(error) };
   return { subject, verdict: "unknown", cause, also: [], actor: "nobody" };
 }

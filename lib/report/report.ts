@@ -6,6 +6,7 @@ import type { Fix } from "@/lib/fixes/fix";
 import { ensure, groupBy } from "@/lib/k8s/collections";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { isTerminating } from "@/lib/k8s/pods";
+import { messageOf } from "@/lib/k8s/user-error";
 import type { Cluster } from "@/lib/model/cluster";
 import { controllerRef } from "@/lib/model/ownership";
 import { shapeKey } from "@/lib/model/shape";
@@ -66,9 +67,7 @@ function fixesFor(cluster: Cluster, subject: Subject, warnings: string[]): Fix[]
     return findFixes(cluster, subject, {});
   } catch (error) {
     const { namespace, name } = identityOf(subject);
-    warnings.push(
-      `The search for fixes failed for ${namespace}/${name}: ${error instanceof Error ? error.message : error}`,
-    );
+    warnings.push(`The search for fixes failed for ${namespace}/${name}: ${messageOf(error)}`);
     return [];
   }
 }
