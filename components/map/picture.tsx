@@ -123,7 +123,9 @@ export function Picture({ map, address: { resource, zoom: zoomText, node }, onLo
     width > 0 && box.y + box.height > top - SCROLL_STEP && box.y < top + height + 2 * SCROLL_STEP;
   const near = layout.blocks.filter(isNear);
   // After a jump, a whole screen of new blocks in one frame would stall the scrolling.
-  const mounted = useTrickle(new Map(near.map(({ key }) => [key, true])), layout.hasCards ? 2 : 5);
+  const mounted = useTrickle(new Map(near.map(({ key }) => [key, true])), (_, isMounted) =>
+    isMounted ? 0 : 1 / (layout.hasCards ? 2 : 5),
+  );
   const drawn = near.filter(({ key }) => mounted.has(key));
   const slot = resource && map.resources.includes(resource) ? map.resources.indexOf(resource) : undefined;
   return (

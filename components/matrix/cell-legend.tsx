@@ -1,10 +1,10 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import type { FillName } from "@/components/charts/fills";
 import { GLYPHS, type GlyphName } from "@/components/charts/glyphs";
 import { Legend, type LegendEntry } from "@/components/charts/legend";
 import { FIT_WORDS } from "@/lib/features/matrix/cell-words";
 import styles from "./cell-legend.module.css";
-import { fillOf, glyphsOf, IntentMark, isClosedEverywhere, Replicas } from "./heat-cell";
+import { fillOf, glyphsOf, IntentMark, Replicas } from "./heat-cell";
 import type { Rows } from "./use-rows";
 
 const FILL_ENTRIES: (LegendEntry & { fill: FillName })[] = [
@@ -17,11 +17,10 @@ const FILL_ENTRIES: (LegendEntry & { fill: FillName })[] = [
 ];
 
 /** The marks that these rows use, and no others. */
-export function CellLegend({ rows }: { rows: Rows["byId"] }): ReactNode {
+export const CellLegend = memo(function CellLegend({ rows }: { rows: Rows["byId"] }): ReactNode {
   const drawn = [...rows.values()].flatMap((row) => {
     if (typeof row !== "object" || row.everywhere.length > 0) return [];
-    const isUrgent = isClosedEverywhere(row);
-    return row.cells.map(([, cell]) => ({ cell, fill: fillOf(cell, isUrgent) }));
+    return row.cells.map(([, cell]) => ({ cell, fill: fillOf(cell, row.isClosedEverywhere) }));
   });
   const fills = new Set(drawn.map(({ fill }) => fill));
   const glyphs = new Set(drawn.flatMap(({ cell, fill }) => glyphsOf(cell, fill)));
@@ -41,4 +40,4 @@ export function CellLegend({ rows }: { rows: Rows["byId"] }): ReactNode {
       <Legend entries={reasons} label="What is in the way" />
     </div>
   );
-}
+});

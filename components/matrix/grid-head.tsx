@@ -2,13 +2,15 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
 "use client";
 
-import { type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import { Glyph } from "@/components/charts/glyph";
 import { useQuery } from "@/components/data/use-query";
 import { Icon } from "@/components/ui/icon";
 import { ShortName } from "@/components/ui/short-name";
+import { useTrickle } from "@/components/ui/use-trickle";
+import { isSameJson } from "@/lib/base/json-tree";
 import type { ColumnView, Layout } from "@/lib/features/matrix/layout";
-import { nameParts } from "@/lib/features/matrix/name-parts";
+import { type NamePart, nameParts } from "@/lib/features/matrix/name-parts";
 import type { ColumnUsage, LoadName } from "@/lib/features/matrix/usage";
 import grid from "./grid.module.css";
 import styles from "./grid-head.module.css";
@@ -27,6 +29,8 @@ interface HeadProps {
   cursor?: number;
   selected?: string;
 }
+
+const HEADS_PER_FRAME = 4;
 
 function describeColumn({ name, nodes, canGrow }: ColumnView, usage: ColumnUsage | undefined): string {
   const { taints = [], outOfService, loads = {} } = usage ?? {};
@@ -78,15 +82,47 @@ function Nodes({ column: { nodes, canGrow }, usage }: { column: ColumnView; usag
   );
 }
 
+interface ColumnHeadProps {
+  column: PlacedColumn;
+  name: NamePart[];
+  usage?: ColumnUsage;
+  loads: LoadName[];
+  isSelected: boolean;
+  isCursor: boolean;
+}
+
+const ColumnHead = memo(function ColumnHead({ column, name, usage, loads, ...marks }: ColumnHeadProps): ReactNode {
+  const words = describeColumn(column, usage);
+  return (
+    <div
+      role="columnheader"
+      aria-selected={marks.isSelected}
+      aria-label={words}
+      title={words}
+      className={styles.column}
+      {...placeAt(-1, column.index, marks.isCursor)}
+    >
+      <strong>
+        <ShortName parts={name} />
+      </strong>
+      <Nodes column={column} usage={usage} />
+      {usage && <Taints taints={usage.taints} nodes={column.nodes} />}
+      {usage && loads.map((load) => <LoadBar key={load} name={load} load={usage.loads?.[load]} />)}
+    </div>
+  );
+}, isSameJson);
+
 /** Each pool's name, size, taints and load. The corner names the lines. */
 export function GridHead({ layout, columns, fetched, groupBy, groups, cursor, selected }: HeadProps): ReactNode {
   const { data, loading } = useQuery("poolUsage", { columns: fetched, groupBy });
-  const usages = new Map(data?.map((usage) => [usage.id, usage]));
+  const due = new Map(columns.map(({ id }) => [id, data?.find((usage) => usage.id === id)]));
+  const usages = useTrickle(due, (usage, last) => (isSameJson(usage, last) ? 0 : 1 / HEADS_PER_FRAME));
+  const isBusy = loading || [...due].some(([id, usage]) => usage && !usages.has(id));
   const partsOf = useMemo(() => nameParts(layout.columns.map(({ name }) => name)), [layout.columns]);
   const loads: LoadName[] = layout.hasGpus ? ["cpu", "memory", "gpus"] : ["cpu", "memory"];
   const foldAll = groups && (groups.areFolded ? "Unfold all" : "Fold all");
   return (
-    <div role="row" aria-rowindex={1} aria-busy={loading} className={`${grid.line} ${styles.head}`}>
+    <div role="row" aria-rowindex={1} aria-busy={isBusy} className={`${grid.line} ${styles.head}`}>
       <div
         role="columnheader"
         aria-label={foldAll ? `Workload. ${foldAll}` : "Workload"}
@@ -106,28 +142,17 @@ export function GridHead({ layout, columns, fetched, groupBy, groups, cursor, se
           ))}
         </span>
       </div>
-      {columns.map((column) => {
-        const usage = usages.get(column.id);
-        const words = describeColumn(column, usage);
-        return (
-          <div
-            key={column.id}
-            role="columnheader"
-            aria-selected={column.id === selected}
-            aria-label={words}
-            title={words}
-            className={styles.column}
-            {...placeAt(-1, column.index, cursor === column.index)}
-          >
-            <strong>
-              <ShortName parts={partsOf(column.name)} />
-            </strong>
-            <Nodes column={column} usage={usage} />
-            {usage && <Taints taints={usage.taints} nodes={column.nodes} />}
-            {usage && loads.map((name) => <LoadBar key={name} name={name} load={usage.loads?.[name]} />)}
-          </div>
-        );
-      })}
+      {columns.map((column) => (
+        <ColumnHead
+          key={column.id}
+          column={column}
+          name={partsOf(column.name)}
+          usage={usages.get(column.id)}
+          loads={loads}
+          isSelected={column.id === selected}
+          isCursor={cursor === column.index}
+        />
+      ))}
       <div className={`${grid.cause} ${styles.why}`} aria-hidden="true">
         Why
       </div>

@@ -2,6 +2,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
 import { memo, type ReactNode } from "react";
 import { fillStyle } from "@/components/charts/fills";
+import { isSameJson } from "@/lib/base/json-tree";
 import { describeCell } from "@/lib/features/matrix/cell-words";
 import type { Cell } from "@/lib/features/matrix/cells";
 import type { RowGroup } from "@/lib/features/matrix/groups";
@@ -9,7 +10,7 @@ import styles from "./grid.module.css";
 import type { Position } from "./grid-keys";
 import { type PlacedColumn, placeAt } from "./grid-places";
 import { GroupHeading } from "./group-heading";
-import { HeatCell, isClosedEverywhere } from "./heat-cell";
+import { HeatCell } from "./heat-cell";
 import { isCured, RowCause, RowIdentity, type RowProps, RowSentence } from "./row-text";
 
 interface GridCellProps extends Position {
@@ -32,10 +33,10 @@ const GridCell = memo(function GridCell({ row, column, cell, ...marks }: GridCel
       className={styles.cell}
       {...placeAt(row, column, marks.isCursor)}
     >
-      {cell && !marks.isCovered && <HeatCell cell={cell} isUrgent={marks.isUrgent} />}
+      {cell && !marks.isCovered && <HeatCell cell={cell} isUrgent={marks.isUrgent} isTile />}
     </div>
   );
-});
+}, isSameJson);
 
 interface LineProps {
   index: number;
@@ -56,7 +57,6 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
   const cells = new Map(loaded?.cells);
   const everywhere = loaded?.everywhere.join(", ");
   const isBusy = !row || (loaded && columns.some(({ id }) => !cells.has(id)));
-  const isUrgent = loaded !== undefined && isClosedEverywhere(loaded);
 
   return (
     <div
@@ -87,7 +87,7 @@ export const GridRow = memo(function GridRow(props: GridRowProps): ReactNode {
             column={column}
             cell={cells.get(id)}
             isCovered={Boolean(everywhere)}
-            isUrgent={isUrgent}
+            isUrgent={loaded?.isClosedEverywhere ?? false}
             isCursor={cursor === column}
             isSelected={id === selectedColumn}
           />

@@ -15,6 +15,7 @@ import { GridRow, GroupRow } from "./grid-row";
 import type { Line } from "./lines";
 import { type Selection, selectsRow } from "./selection";
 import { useCursor } from "./use-cursor";
+import { useDrawnRows } from "./use-drawn-rows";
 import { useKeptScroll } from "./use-kept-scroll";
 import { useLines } from "./use-lines";
 import type { Shown } from "./use-listing";
@@ -113,6 +114,10 @@ export function Grid({ shown, layout, groupBy, selection, onSelect }: GridProps)
     [columns, start, end, cursor.column],
   );
 
+  const drawnLines = indexesOf(rowSpan(DRAWN_STEP), cursor.row);
+  const drawnIds = drawnLines.flatMap((index) => lineIds[index] ?? []);
+  const drawn = useDrawnRows(fetched, drawnIds, placed);
+
   function lineAt(index: number): ReactNode {
     const { id, group, isHeading } = lines[index] as Line;
     const place = {
@@ -122,11 +127,12 @@ export function Grid({ shown, layout, groupBy, selection, onSelect }: GridProps)
     };
     if (group && isHeading)
       return <GroupRow key={id} group={group} isFolded={folded.has(id)} columnCount={columns.length} {...place} />;
+    if (!drawn.has(id) && cursor.row !== index) return undefined;
     return (
       <GridRow
         key={id}
         id={id}
-        row={fetched.byId.get(id)}
+        row={drawn.get(id)?.row}
         view={filter.view}
         group={group}
         partsOf={partsOf}
@@ -170,8 +176,13 @@ export function Grid({ shown, layout, groupBy, selection, onSelect }: GridProps)
           cursor={cursor.row < 0 ? cursor.column : undefined}
           selected={selection.row ? undefined : selection.column}
         />
-        <div role="rowgroup" className={styles.body} style={{ height: rowTop(geometry, lines.length, open) }}>
-          {indexesOf(rowSpan(DRAWN_STEP), cursor.row).map(lineAt)}
+        <div
+          role="rowgroup"
+          aria-busy={!drawnIds.every((id) => drawn.has(id))}
+          className={styles.body}
+          style={{ height: rowTop(geometry, lines.length, open) }}
+        >
+          {drawnLines.map(lineAt)}
         </div>
       </div>
       <div data-tour="marks">

@@ -3,22 +3,10 @@ import { type FillName, fillStyle } from "@/components/charts/fills";
 import { Glyph } from "@/components/charts/glyph";
 import type { GlyphName } from "@/components/charts/glyphs";
 import type { Cell } from "@/lib/features/matrix/cells";
-import type { RowView } from "@/lib/features/matrix/row-view";
 import styles from "./heat-cell.module.css";
 
 const MOST_GLYPHS = 3;
 const MOST_DOTS = 3;
-
-/** No node takes its pods and no pool stands out, so every closed pool is part of the news. */
-export function isClosedEverywhere({ state, cause, cells }: RowView): boolean {
-  const closest = cells.find(([, { isGuess }]) => isGuess)?.[1];
-  const isAsClose = ({ kinds }: Cell): boolean => !closest || kinds.join() === closest.kinds.join();
-  return (
-    state === "blocked" &&
-    cause !== undefined &&
-    cells.every(([, cell]) => !cell.meant && isAsClose(cell) && !cell.waiting && cell.state === "never")
-  );
-}
 
 /** Another team's taint is no news, so only a pool that the pods need is red. */
 export function fillOf({ state, meant, isGuess, waiting }: Cell, isUrgent: boolean): FillName {
@@ -52,20 +40,24 @@ interface HeatCellProps {
   isUrgent: boolean;
   /** The pool's name, where no header gives it. */
   label?: string;
+  /** It fills a cell of the grid. */
+  isTile?: boolean;
 }
 
 /** The fill is the state, the glyphs are the kinds of reason, the bar is the share of nodes that fit, and dots are replicas. */
-export function HeatCell({ cell, isUrgent, label }: HeatCellProps): ReactNode {
+export function HeatCell({ cell, isUrgent, label, isTile }: HeatCellProps): ReactNode {
   const { state, fit, total, reasons, running, meant, isGuess } = cell;
   const fill = fillOf(cell, isUrgent);
   const glyphs = glyphsOf(cell, fill);
+  // Most cells are only one quiet glyph, which is much quicker to lay out and paint as a single element.
+  if (isTile && fill === "quiet" && glyphs[0] && running === 0)
+    return <Glyph name={glyphs[0]} className={styles.tile} />;
   const word = state === "scale-up" || state === "unknown" ? state : fill !== "quiet" && reasons[0];
   return (
     <span
       className={styles.cell}
       style={fillStyle(fill)}
       data-fill={fill}
-      data-plain={(fill === "quiet" && !label) || undefined}
       data-meant={meant || undefined}
       data-guess={isGuess}
     >

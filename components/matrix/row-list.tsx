@@ -12,7 +12,7 @@ import type { Layout } from "@/lib/features/matrix/layout";
 import type { RowView } from "@/lib/features/matrix/row-view";
 import { CellLegend } from "./cell-legend";
 import { GroupHeading } from "./group-heading";
-import { HeatCell, isClosedEverywhere } from "./heat-cell";
+import { HeatCell } from "./heat-cell";
 import { PoolRoom } from "./pool-room";
 import styles from "./row-list.module.css";
 import { isCured, RowCause, RowIdentity, type RowProps } from "./row-text";
@@ -50,7 +50,6 @@ function Strip({ row }: { row: RowView }): ReactNode {
   }
   const ranked = row.cells.toSorted(([, a], [, b]) => interest(b) - interest(a)).slice(0, MOST_TILES);
   const named = ranked.slice(0, MOST_NAMED).filter(([, cell]) => interest(cell) > 0);
-  const isUrgent = isClosedEverywhere(row);
   return row.cells
     .filter((each) => ranked.includes(each))
     .map((each) => {
@@ -64,7 +63,7 @@ function Strip({ row }: { row: RowView }): ReactNode {
           aria-hidden={!isNamed}
           data-named={isNamed}
         >
-          <HeatCell cell={cell} isUrgent={isUrgent} label={isNamed ? id : undefined} />
+          <HeatCell cell={cell} isUrgent={row.isClosedEverywhere} label={isNamed ? id : undefined} />
         </span>
       );
     });

@@ -2,7 +2,6 @@
 
 import { useMemo } from "react";
 import { useQuery } from "@/components/data/use-query";
-import { useTrickle } from "@/components/ui/use-trickle";
 import type { CaseFilter } from "@/lib/features/matrix/filter";
 import type { RowView } from "@/lib/features/matrix/row-view";
 
@@ -11,8 +10,6 @@ export interface Rows {
   byId: ReadonlyMap<string, RowView | "gone">;
   error?: string;
 }
-
-const ROWS_PER_FRAME = 4;
 
 export function useRows({ view, cause, state }: CaseFilter, rows: string[], columns: string[], groupBy?: string): Rows {
   const { data, error } = useQuery("matrixRows", { view, cause, state, rows, columns, groupBy });
@@ -24,5 +21,5 @@ export function useRows({ view, cause, state }: CaseFilter, rows: string[], colu
       ]),
     [data],
   );
-  return { byId: useTrickle(byId, ROWS_PER_FRAME), error };
+  return { byId, error };
 }

@@ -45,6 +45,19 @@ describe("groups", () => {
   );
 });
 
+test("a row is closed everywhere only if it has no intended pool, whichever columns are in sight", () => {
+  const { tolerations: _, ...untolerating } = confinedTo("payments");
+  const context = withPools(
+    deployment(now, "a/meant", { pod: untolerating, pending: 1 }),
+    deployment(now, "a/lost", { ...lost, pod: { ...lost.pod, tolerations: [{ operator: "Exists" }] } }),
+  );
+  const rows = ["Deployment/a/meant", "Deployment/a/lost"];
+  expect(ask(context, "matrixRows", { rows, columns: ["general"] }).rows).toMatchObject([
+    { isClosedEverywhere: false, cells: [["general", { state: "never" }]] },
+    { isClosedEverywhere: true, cells: [["general", { state: "never" }]] },
+  ]);
+});
+
 describe("the search", () => {
   const teams = ["team-a", "team-b", "my-team-b"];
   const context = withPools(...teams.flatMap((team) => [namespace(team), statefulSet(now, `${team}/redis`, lost)]));

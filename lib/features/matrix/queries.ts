@@ -34,10 +34,11 @@ export const matrixQueries = {
   matrixRows: defineQuery({
     params: caseFilter.extend({ rows: z.array(name).max(200), columns: z.array(name).max(200), groupBy }),
     answer({ cluster }, params) {
-      const columns = columnsOf(cluster, params.groupBy).filter(({ id }) => params.columns.includes(id));
+      const columns = columnsOf(cluster, params.groupBy);
+      const asked = columns.filter(({ id }) => params.columns.includes(id));
       const views = params.rows.map((id) => {
         const entry = findEntry(cluster, id);
-        return entry && rowView(cluster, entry, params, columns);
+        return entry && rowView(cluster, entry, params, columns, asked);
       });
       return {
         rows: views.filter((view) => view !== undefined),

@@ -11,7 +11,7 @@ import { withFilterResult } from "@/lib/scheduler/run-filters";
 import { isUnknown } from "@/lib/scheduler/unknowns";
 import { type Case, casesOf } from "./cases";
 import { type Caveat, coverageCaveat, reachCaveat } from "./caveats";
-import { type Cells, judgeCells, unknownCells } from "./cells";
+import { type Cell, type Cells, judgeCells, unknownCells } from "./cells";
 import type { Column } from "./columns";
 import { daemonCells } from "./daemon-row";
 import { type CaseFilter, calmState, matchesCase } from "./filter";
@@ -44,6 +44,8 @@ export interface RowView extends RowName {
   causes: { target: string; title: string; state: RowState; pods: number }[];
   /** What is in the way on every node alike. */
   everywhere: string[];
+  /** No node takes its pods and no pool stands out, so every closed pool is part of the news. */
+  isClosedEverywhere: boolean;
   cells: Cells;
 }
 
@@ -92,6 +94,12 @@ function judgeRow(
   }
 }
 
+function hasNoWayOut(cells: Cells): boolean {
+  const closest = cells.find(([, { isGuess }]) => isGuess)?.[1];
+  const isAsClose = ({ kinds }: Cell): boolean => !closest || kinds.join() === closest.kinds.join();
+  return cells.every(([, cell]) => !cell.meant && isAsClose(cell) && !cell.waiting && cell.state === "never");
+}
+
 function waitingSince({ subject, subjects }: Case): string | undefined {
   if (subject.state !== "pending" && subject.state !== "not-starting") return undefined;
   return subjects.flatMap(({ pod }) => pod.metadata.creationTimestamp ?? []).sort()[0];
@@ -110,6 +118,7 @@ export function rowView(
   entry: IndexedWorkload,
   filter: CaseFilter,
   columns: Column[],
+  asked: Column[],
 ): RowView | undefined {
   const cases = casesOf(cluster, entry);
   const lead = cases.find((one) => matchesCase(one, filter)) ?? cases[0];
@@ -122,6 +131,9 @@ export function rowView(
     state: one.state,
     pods: one.subjects.length,
   }));
+  // The intended pool decides how the others look, even when it is scrolled out of sight.
+  const intended = columns.filter((column) => column.name === lead?.pool);
+  const judged = judgeRow(cluster, entry, subject, lead, unique([...asked, ...intended]));
   return {
     id,
     kind,
@@ -136,6 +148,8 @@ export function rowView(
     since: lead && waitingSince(lead),
     actor: lead?.actor,
     causes: causes.length > 1 ? causes : [],
-    ...judgeRow(cluster, entry, subject, lead, columns),
+    ...judged,
+    isClosedEverywhere: lead?.state === "blocked" && hasNoWayOut(judged.cells),
+    cells: judged.cells.slice(0, asked.length),
   };
 }
