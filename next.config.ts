@@ -8,6 +8,13 @@ const config: NextConfig = {
   outputFileTracingExcludes: { "*": ["node_modules/sharp/**", "node_modules/@img/**"] },
   images: { unoptimized: true },
   typescript: { ignoreBuildErrors: true },
+  experimental: {
+    // Each page's code is loaded when it is first asked for, so that the server starts sooner.
+    preloadEntriesOnStart: false,
+    // Most builds are an install's only one, and nothing reads the server's source maps.
+    turbopackFileSystemCacheForBuild: false,
+    turbopackSourceMaps: false,
+  },
   agentRules: false,
   poweredByHeader: false,
   devIndicators: false,
