@@ -22,6 +22,10 @@ export class Replica implements SecondEngine {
     private readonly workerFile: string | URL,
   ) {}
 
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
   async ask(question: Question, signal: AbortSignal): Promise<string> {
     signal.throwIfAborted();
     clearTimeout(this.idle);

@@ -49,6 +49,20 @@ it.each([10, 1])("moves a slow question, and leaves no trace of the attempt (%s 
   expect([await answerQuestion(session, REPORT), await answerQuestion(session, WHAT_IF)]).toEqual(expected);
 });
 
+it.each([false, true])("waits longer for first fixes only to spare a copy (there is one: %s)", async (isRunning) => {
+  const session = await demo();
+  const dispatcher = new Dispatcher(session, { ...second, isRunning });
+  const fixes = { call: "query", name: "fixes", params: { row: "Deployment/ml/embedder" } };
+  const askTaking = (milliseconds) => {
+    vi.spyOn(performance, "now").mockReturnValueOnce(0).mockReturnValue(milliseconds);
+    return dispatcher.answer(fixes, "fixes", wanted);
+  };
+  expect(await askTaking(500)).toContain(isRunning ? "from the second engine" : "kubectl");
+  // Asked again at every change, it would hold the watches up every time.
+  session.cluster.remove({ kind: "Node", name: session.cluster.nodes[0].name });
+  expect(await askTaking(500)).toBe("from the second engine");
+});
+
 it("drops a question only when the last who asked it has left", async () => {
   const revisions = new Revisions(() => {});
   const [one, other] = [new AbortController(), new AbortController()];

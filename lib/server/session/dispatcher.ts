@@ -9,12 +9,15 @@ import type { Session } from "./session";
 
 /** Answers a question on another thread. */
 export interface SecondEngine {
+  readonly isRunning: boolean;
   ask(question: Question, signal: AbortSignal): Promise<string>;
   stop(): void;
 }
 
 /** How long one answer may keep the watches and every other question waiting. */
 export const LONGEST_HOLD_MS = 100;
+/** The same for a workload's fixes, the first time that they are asked for. Copying the cluster would take longer. */
+const LONGEST_FIRST_HOLD_MS = 1000;
 const REMEMBERED_MS = 60_000;
 const SLOW_MS = 1000;
 /** A slow answer that may lag is kept this many times as long as it took. */
@@ -25,6 +28,10 @@ function isSupposed({ params }: Question): boolean {
   return Array.isArray(whatIf) && whatIf.length > 0;
 }
 
+function asksForFixes(question: Question): boolean {
+  return question.call === "query" && QUERIES.get(question.name)?.follows !== undefined && !isSupposed(question);
+}
+
 /** The history is kept only beside the watches, and the matrix of the real cluster limits its own work. */
 export function isMovable(question: Question): boolean {
   const { name } = question;
@@ -33,8 +40,8 @@ export function isMovable(question: Question): boolean {
 
 /** Answers beside the watches if that is quick, and otherwise starts again on the second engine. */
 export class Dispatcher {
-  /** When each recent question last proved slow. */
-  private readonly slow = new Map<string, number>();
+  /** When each recent question was last tried beside the watches, and whether it proved slow. */
+  private readonly tried = new Map<string, { at: number; isSlow: boolean }>();
   private kept: { key: string; body: string; until: number } | undefined;
 
   constructor(
@@ -54,9 +61,12 @@ export class Dispatcher {
 
   private async work(question: Question, key: string, signal: AbortSignal): Promise<string> {
     if (!isMovable(question)) return answerQuestion(this.session, question);
-    for (const [old, time] of this.slow) if (Date.now() - time > REMEMBERED_MS) this.slow.delete(old);
-    if (!this.slow.has(key)) {
-      const isTooLong = holdsThreadFor(LONGEST_HOLD_MS);
+    for (const [old, { at }] of this.tried) if (Date.now() - at > REMEMBERED_MS) this.tried.delete(old);
+    const last = this.tried.get(key);
+    if (!last?.isSlow) {
+      const isFirst = !last && !this.second.isRunning && asksForFixes(question);
+      if (isFirst) this.tried.set(key, { at: Date.now(), isSlow: false });
+      const isTooLong = holdsThreadFor(isFirst ? LONGEST_FIRST_HOLD_MS : LONGEST_HOLD_MS);
       try {
         return await runJob(
           () => signal.aborted || isTooLong(),
@@ -64,7 +74,7 @@ export class Dispatcher {
         );
       } catch (error) {
         if (!(error instanceof Interrupted) || signal.aborted) throw error;
-        this.slow.set(key, Date.now());
+        this.tried.set(key, { at: Date.now(), isSlow: true });
       }
     }
     return this.second.ask(question, signal);
