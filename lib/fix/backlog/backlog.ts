@@ -15,7 +15,7 @@ import { followsOthers } from "@/lib/simulate/order";
 import { addNode, plansByZone, type ZonePlan } from "../advice/zone-plans";
 import type { PatchTarget } from "../plan/patch-target";
 import { nodesToHold, type Packing } from "./pack";
-import { type WaitingPods, waitingForRoom } from "./waiting";
+import { needsOnlyRoom, type WaitingPods, waitingForRoom } from "./waiting";
 
 /** Workloads that wait for room in the same place, so that a node added for one of them could go to any. */
 export interface Backlog extends Packing {
@@ -109,7 +109,7 @@ export function backlogWith(
   // A controller that has yet to make some pods will need room that no backlog counts.
   if (workload && pods.length < (replicasOf(workload) ?? 0)) return undefined;
   const waiting = pods.filter(({ spec }) => !spec.nodeName);
-  if (waiting.length === 0) return undefined;
+  if (waiting.length === 0 || !waiting.every((pod) => needsOnlyRoom(cluster, pod))) return undefined;
   const key = `backlogs of ${pool.name} ${JSON.stringify(labels)}`;
   const backlogs = cluster.memo(key, () => findBacklogs(cluster, pool, labels));
   const [backlog, ...others] = unique(waiting.map((pod) => backlogs.get(pod)));

@@ -20,7 +20,7 @@ export interface WaitingPods {
 }
 
 /** Whether the scheduler is trying the pod, and only the room on a node decides how many like it fit there. */
-function needsOnlyRoom(cluster: Cluster, pod: Pod): boolean {
+export function needsOnlyRoom(cluster: Cluster, pod: Pod): boolean {
   const { spec, status } = pod;
   const isHeld = spec.nodeName || status?.nominatedNodeName || spec.schedulingGates?.length || isTerminating(pod);
   // A spread over zones takes no more nodes than that, as long as each zone gets its share.

@@ -1,6 +1,7 @@
 import type { Cluster, KubectlAccess } from "@/lib/cluster/cluster";
 import { controllerRef } from "@/lib/cluster/ownership";
-import { isBuiltInKind } from "@/lib/k8s/kinds";
+import { isBuiltInKind, type ObjectOfKind } from "@/lib/k8s/kinds";
+import type { Node } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { distinct } from "../plan/distinct";
 import type { Action } from "../plan/steps";
@@ -26,6 +27,11 @@ export function namesCluster({ context, kubeconfig }: KubectlAccess): boolean {
   return context !== undefined && (kubeconfig !== undefined || !COMMON_CONTEXT.test(context));
 }
 
+function firstOf<Item>(items: readonly Item[], find: (item: Item) => Landmark | undefined): Landmark | undefined {
+  const item = items.find(find);
+  return item && find(item);
+}
+
 function objectsOf(action: Action): FixTarget[] {
   return "objects" in action ? action.objects : "object" in action ? [action.object] : [];
 }
@@ -43,38 +49,30 @@ export function landmarksFor(cluster: Cluster, steps: Action[], replaced: Action
       .flatMap(objectsOf)
       .map(nameOf),
   );
-  const usable = (ref: FixTarget, uid = ""): Landmark[] =>
-    isBuiltInKind(ref.kind) && UUID.test(uid) && !gone.has(nameOf(ref)) ? [{ ...refTo(ref), uid }] : [];
-  const known = (ref: FixTarget): Landmark[] =>
+  const usable = (ref: FixTarget, uid = ""): Landmark | undefined =>
+    isBuiltInKind(ref.kind) && UUID.test(uid) && !gone.has(nameOf(ref)) ? { ...refTo(ref), uid } : undefined;
+  const known = (ref: FixTarget): Landmark | undefined =>
     usable(ref, cluster.get(ref.kind, ref.name, ref.namespace)?.metadata.uid);
-  const first = <Item>(items: readonly Item[], find: (item: Item) => Landmark[]): Landmark[] => {
-    const item = items.find((each) => find(each).length > 0);
-    return item ? find(item) : [];
-  };
-  const controllerOf = (pod: Pod): Landmark[] => {
+  const controllerOf = (pod: Pod): Landmark | undefined => {
     const owner = controllerRef(pod);
-    return owner && owner.kind !== "Node" ? usable({ ...owner, namespace: pod.metadata.namespace }, owner.uid) : [];
+    return owner && owner.kind !== "Node"
+      ? usable({ ...owner, namespace: pod.metadata.namespace }, owner.uid)
+      : undefined;
   };
-  const hasUid = (pod: Pod): boolean => UUID.test(pod.metadata.uid ?? "") || UUID.test(controllerRef(pod)?.uid ?? "");
-  const pods = cluster.memo(`pods with UIDs in ${namespace}`, () => cluster.list("Pod", namespace).filter(hasUid), [
-    "Pod",
-  ]);
-  const nodes = cluster.memo(
-    "nodes with UIDs",
-    () => cluster.nodes.filter(({ object }) => UUID.test(object.metadata.uid ?? "")),
-    ["Node"],
-  );
-  const [near] = [
-    ...first(
-      objects.filter((object) => (object.namespace ?? namespace) === namespace),
-      known,
-    ),
-    ...first(pods, controllerOf),
-    ...first(pods, (pod) => known(targetOf(pod))),
-  ];
-  const [lasting] = [
-    ...first([namespace ?? "default", "kube-system"], (name) => known({ kind: "Namespace", name })),
-    ...first(nodes, ({ name }) => known({ kind: "Node", name })),
-  ];
+  // In a dump without UIDs, each fix would otherwise look through every pod and node.
+  const hasUid = (each: Pod | Node): boolean =>
+    UUID.test(each.metadata.uid ?? "") || UUID.test(controllerRef(each)?.uid ?? "");
+  const withUids = <Kind extends "Pod" | "Node">(kind: Kind, within?: string): ObjectOfKind<Kind>[] =>
+    cluster.memo(`with UIDs in ${within}`, () => cluster.list(kind, within).filter(hasUid) as ObjectOfKind<Kind>[], [
+      kind,
+    ]);
+  const inNamespace = objects.filter((object) => (object.namespace ?? namespace) === namespace);
+  const near =
+    firstOf(inNamespace, known) ??
+    firstOf(withUids("Pod", namespace), controllerOf) ??
+    firstOf(withUids("Pod", namespace), (pod) => known(targetOf(pod)));
+  const lasting =
+    firstOf([namespace ?? "default", "kube-system"], (name) => known({ kind: "Namespace", name })) ??
+    firstOf(withUids("Node"), (node) => known(targetOf(node)));
   return distinct([near, lasting].filter((landmark) => landmark !== undefined));
 }

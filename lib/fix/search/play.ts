@@ -16,7 +16,7 @@ import { withInjected } from "./injected";
 import { repellingReplica } from "./repelling-replica";
 import { replacePods } from "./replace-pods";
 
-interface Play {
+export interface Play {
   scaleUp?: AddNodeFor;
   order?: Order;
 }
@@ -29,14 +29,12 @@ function playController(
   target: PatchTarget,
   workload: Workload,
   after: Placement,
-  { scaleUp, order }: Play,
+  how: Play,
 ): Rollout {
   const { pod, state } = target.subject;
   const changed = withPlacement(workload, withSpec(after, withInjected(cluster, pod, workload, after.template)));
   const resumed = changed.kind === "Deployment" ? { ...changed, spec: { ...changed.spec, paused: false } } : changed;
-  const firstFit = cluster.nodes.length > MOST_NODES_SCORED;
-  const play = (cluster: Hypothesis): Rollout =>
-    playRollout(cluster, resumed, { scaleUp, order: { ...order, firstFit } });
+  const play = (cluster: Hypothesis): Rollout => playRollout(cluster, resumed, how);
   const repelling = repellingReplica(target, after);
   const byHand = repelling && cluster.suppose((cluster) => play(cluster).stalled !== undefined) ? [repelling] : [];
   for (const old of byHand) deletePod(cluster, old);
@@ -55,8 +53,9 @@ function playController(
 export function playPlacement(cluster: Hypothesis, target: PatchTarget, after: Placement, play: Play = {}): Rollout {
   const { workload, subject, ref } = target;
   const byHand = subject.state === "running" && neverRolls(target);
-  if (workload && !byHand) return playController(cluster, target, workload, after, play);
-  const rollout = replacePods(cluster, target, after, play.scaleUp);
+  const how = { ...play, order: { ...play.order, firstFit: cluster.nodes.length > MOST_NODES_SCORED } };
+  if (workload && !byHand) return playController(cluster, target, workload, after, how);
+  const rollout = replacePods(cluster, target, after, how);
   if (byHand) return { ...rollout, mustDelete: target.pods.filter((pod) => !isPresent(cluster, pod)) };
   const waiting = neverRolls(target) || ref.kind === "StatefulSet" ? target.pods.filter(isPending) : [];
   // A StatefulSet makes each pod only once the one before it runs, so its pods do not tell how many it wants.

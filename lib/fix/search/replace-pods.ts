@@ -6,10 +6,11 @@ import type { Pod, PodTemplate } from "@/lib/k8s/types/pod";
 import { admit } from "@/lib/simulate/admission/admit";
 import type { Rollout } from "@/lib/simulate/controllers/rollout";
 import { emptyRollout } from "@/lib/simulate/controllers/stage";
-import { type AddNodeFor, Placer } from "@/lib/simulate/placer";
+import { Placer } from "@/lib/simulate/placer";
 import { beforeAdmission } from "../plan/before-admission";
 import type { PatchTarget } from "../plan/patch-target";
 import type { Placement } from "../plan/placement";
+import type { Play } from "./play";
 
 function successor(pod: Pod, patch: unknown): Pod {
   const written: PodTemplate = { metadata: { labels: pod.metadata.labels }, spec: beforeAdmission(pod) };
@@ -25,11 +26,11 @@ export function replacePods(
   cluster: Hypothesis,
   { pods, before, ref }: PatchTarget,
   after: Placement,
-  scaleUp?: AddNodeFor,
+  { scaleUp, order }: Play,
 ): Rollout {
   const patch = strategicPatch(before.template, after.template);
   const rollout = emptyRollout(pods.length);
-  const placer = new Placer(cluster, pods.length);
+  const placer = new Placer(cluster, pods.length, order);
   const waiting = pods.filter(({ spec }) => !spec.nodeName);
   const bound = Object.keys(patch).length > 0 ? pods.filter(({ spec }) => spec.nodeName) : [];
   for (const pod of waiting) cluster.assumeGone(refOf(pod));

@@ -7,19 +7,20 @@ import type { Pod } from "@/lib/k8s/types/pod";
 
 /** Where some pods are, by the domains of one topology key. */
 export class DomainCounts {
-  private readonly topology: Topology;
+  /** Absent if there is no pod to count. Numbering thousands of hostnames would take most of the filter's time. */
+  private readonly topology: Topology | undefined;
   private readonly counts: Int32Array | undefined;
   private readonly total: number;
 
   /** `isCounted` says whether a pod that a trial adds or removes is one of them. */
   constructor(
     cluster: Cluster,
-    topologyKey: string,
+    private readonly topologyKey: string,
     private readonly groups: readonly Placements[],
     private readonly isCounted: (pod: Pod) => boolean,
   ) {
-    this.topology = topologyOf(cluster, topologyKey);
-    const tally = groups.length > 0 ? tallyOf(groups, this.topology) : undefined;
+    this.topology = groups.length > 0 ? topologyOf(cluster, topologyKey) : undefined;
+    const tally = this.topology && tallyOf(groups, this.topology);
     this.counts = tally?.counts;
     this.total = tally?.total ?? 0;
   }
@@ -29,15 +30,14 @@ export class DomainCounts {
   }
 
   hasKey(node: NodeInfo): boolean {
-    return domainOf(this.topology, node) !== NO_DOMAIN;
+    return this.topology ? domainOf(this.topology, node) !== NO_DOMAIN : Object.hasOwn(node.labels, this.topologyKey);
   }
 
   /** How many share the node's domain. */
   near(node: NodeInfo): number {
-    const domain = domainOf(this.topology, node);
-    if (domain === NO_DOMAIN) return 0;
-    const count = this.counts?.[domain] ?? 0;
-    return node.isTrial ? count + this.shiftOn(node) : count;
+    const domain = this.domainOf(node);
+    const count = domain === NO_DOMAIN ? 0 : (this.counts?.[domain] ?? 0);
+    return node.isTrial && this.hasKey(node) ? count + this.shiftOn(node) : count;
   }
 
   /** How many are in any domain, with the changes of this trial node. */
@@ -49,15 +49,19 @@ export class DomainCounts {
     const isNear = new Set<number>();
     const pods: Pod[] = [];
     for (const node of nodes) {
-      isNear.add(domainOf(this.topology, node));
+      isNear.add(this.domainOf(node));
       for (const { pod } of node.changes) if (this.isCounted(pod)) pods.push(pod);
     }
     for (const placements of this.groups) {
       placements.forEach((node, pod) => {
-        if (isNear.has(domainOf(this.topology, node))) pods.push(pod);
+        if (isNear.has(this.domainOf(node))) pods.push(pod);
       });
     }
     return pods.sort(compareObjects);
+  }
+
+  private domainOf(node: NodeInfo): number {
+    return this.topology ? domainOf(this.topology, node) : NO_DOMAIN;
   }
 
   private shiftOn({ changes }: NodeInfo): number {
