@@ -38,9 +38,16 @@ export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, at) => isSameJson(x, b[at]));
   if (!isRecord(a) || !isRecord(b)) return false;
-  for (const key in a) if (!isSameJson(a[key], child(b, key))) return false;
-  for (const key in b) if (b[key] !== undefined && child(a, key) === undefined) return false;
-  return true;
+  let unmatched = 0;
+  for (const key in a) {
+    const value = a[key];
+    if (value === undefined) continue;
+    // What `b` only inherits is never equal to a string or a number, so those need no test of ownership.
+    if (typeof value === "object" ? !isSameJson(value, child(b, key)) : value !== b[key]) return false;
+    unmatched--;
+  }
+  for (const key in b) if (b[key] !== undefined) unmatched++;
+  return unmatched === 0;
 }
 
 const texts = new WeakMap<object, string>();

@@ -6,6 +6,10 @@ const NONE: ReadonlySet<never> = new Set();
 export class MultiMap<Key, Value> {
   private readonly sets = new Map<Key, Set<Value>>();
 
+  get size(): number {
+    return this.sets.size;
+  }
+
   get(key: Key): ReadonlySet<Value> {
     return this.sets.get(key) ?? NONE;
   }

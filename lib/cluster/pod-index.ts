@@ -2,7 +2,7 @@ import { ensure } from "@/lib/base/collections";
 import { jsonOf } from "@/lib/base/json-tree";
 import { MultiMap } from "@/lib/base/multi-map";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { isFinished, isPending, isRejected } from "@/lib/k8s/pods";
+import { isFinished, isPending, isRejected, isTerminating } from "@/lib/k8s/pods";
 import { matchesSelector, requirementsOf } from "@/lib/k8s/selectors";
 import type { LabelSelector, Labels } from "@/lib/k8s/types/meta";
 import type { Affinity, Pod, PodAffinity, PodAffinityTerm } from "@/lib/k8s/types/pod";
@@ -54,6 +54,8 @@ export class PodIndex {
   readonly rejected = new Set<Pod>();
   /** Unbound pods, by the node that they are nominated for. */
   readonly nominated = new MultiMap<string, Pod>();
+  /** Pods that are being deleted, by the node that they still occupy. */
+  readonly terminating = new MultiMap<string, Pod>();
   /** Placed pods, by `namespace/claim`. */
   readonly claimUsers = new MultiMap<string, Pod>();
   private readonly terms = new Map<string, ExistingTerm>();
@@ -106,6 +108,7 @@ export class PodIndex {
     node.markPod(pod, present);
     this.nodes.columns.touch(node);
     this.markLabels(pod, node, present);
+    if (isTerminating(pod)) this.terminating.mark(node.name, pod, present);
     for (const { persistentVolumeClaim } of pod.spec.volumes ?? []) {
       if (persistentVolumeClaim) this.claimUsers.mark(`${namespace}/${persistentVolumeClaim.claimName}`, pod, present);
     }

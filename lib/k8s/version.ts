@@ -37,5 +37,5 @@ export function atLeast(version: KubeVersion, { minor, patch }: KubeVersion): bo
 }
 
 export function isNewer(a: KubeVersion, b: KubeVersion): boolean {
-  return a.text.localeCompare(b.text, "en", { numeric: true }) > 0;
+  return a.text !== b.text && a.text.localeCompare(b.text, "en", { numeric: true }) > 0;
 }

@@ -81,8 +81,8 @@ export function ownerOf(subject: Subject): ReportEntry["workload"] {
 
 function headOf(diagnosis: Diagnosis): Omit<ReportEntry, "pools" | "fixes"> {
   const { subject, verdict, cause, actor, pool, poolIsGuess } = diagnosis;
-  return {
-    ...identityOf(subject),
+  // Here and below, a spread at the start of the object would take several times as long.
+  return Object.assign(identityOf(subject), {
     verdict,
     summary: summarise(diagnosis),
     state: subject.state,
@@ -91,7 +91,7 @@ function headOf(diagnosis: Diagnosis): Omit<ReportEntry, "pools" | "fixes"> {
     workload: ownerOf(subject),
     pool,
     poolIsGuess,
-  };
+  });
 }
 
 /** A report has reasons for every workload and pool, and many are equal. */
@@ -117,8 +117,7 @@ export function judgedEntry(subject: Subject, filterResult: FilterResult, withNo
   const diagnosis = diagnose(subject, filterResult);
   const isIntended = ({ name }: PoolEntry): number => Number(name === diagnosis.pool);
   const isUnplaced = subject.state === "pending" || subject.state === "proposed";
-  return {
-    ...headOf(diagnosis),
+  return Object.assign(headOf(diagnosis), {
     pools: once(filterResult, poolEntries, () => poolEntries(filterResult)).toSorted(
       (a, b) => isIntended(b) - isIntended(a),
     ),
@@ -127,7 +126,7 @@ export function judgedEntry(subject: Subject, filterResult: FilterResult, withNo
     selfCheck: selfCheck(subject, filterResult),
     gang: gangEntry(diagnosis.cause),
     fixes: [],
-  };
+  });
 }
 
 export function failedEntry(subject: Subject, error: unknown): ReportEntry {

@@ -1,8 +1,8 @@
 import { groupBy, maxBy, sumBy, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { compareObjects } from "@/lib/cluster/object-store";
 import { controllerRef, podsOf, workloadOf } from "@/lib/cluster/ownership";
-import { isTerminating } from "@/lib/k8s/pods";
 import { podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { devicePlugin } from "../agents";
@@ -24,11 +24,6 @@ function poolsOffering({ cluster, pool }: Blockage, resource: string, amount: nu
   return others.map(({ name }) => name);
 }
 
-function terminatingPods(cluster: Cluster): ReadonlyMap<string | undefined, Pod[]> {
-  const find = (): Pod[] => cluster.nodes.flatMap(({ pods }) => [...pods].filter(isTerminating));
-  return cluster.memo(terminatingPods, () => groupBy(find(), ({ spec }) => spec.nodeName), ["Pod"]);
-}
-
 function requestedBy(cluster: Cluster, pods: Iterable<Pod>, resource: string): number {
   return sumBy(pods, (pod) => podRequests(pod, cluster.features).get(resource) ?? 0);
 }
@@ -46,11 +41,11 @@ function freeingUp(
   nodes: readonly NodeInfo[],
 ): NodeInfo | undefined {
   const { cluster, filterResult } = blockage;
-  const terminating = terminatingPods(cluster);
+  const { terminating } = cluster.podIndex;
   if (terminating.size === 0) return undefined;
   return nodes.find((node) => {
     const leaving = terminating.get(node.name);
-    if (!leaving || filterResult.failing(node).length > 1) return false;
+    if (leaving.size === 0 || filterResult.failing(node).length > 1) return false;
     return freeOn(blockage, node, resource) + requestedBy(cluster, leaving, resource) >= asked;
   });
 }
@@ -107,7 +102,7 @@ function shortageOf(blockage: Blockage, resource: string, asked: number, nodes: 
   ];
   const unchosen = unchosenPart(resource, parts, asked - free, largeEnough.length === 0);
   const shortage = { scope, resource, asked, parts, node, free, allocatable, promisedTo, unchosen };
-  const leaving = (freeing && terminatingPods(cluster).get(freeing.name)) ?? [];
+  const leaving = freeing ? [...cluster.podIndex.terminating.get(freeing.name)].sort(compareObjects) : [];
   if (largeEnough.length > 0) return [full(blockage, shortage, leaving)];
   const largerPools = poolsOffering(blockage, resource, asked);
   const anywhere = largerPools.length === 0 && largestIn(cluster, blockage.pool, resource) < asked;
