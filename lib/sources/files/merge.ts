@@ -46,7 +46,7 @@ function compareAge(held: KubeObject, heldCopy: Copy, next: KubeObject, nextCopy
 
 /** Puts the objects of several files into one cluster, and notes where they cannot be of one cluster at one time. */
 export class Merge {
-  private readonly copies = new WeakMap<KubeObject, Copy>();
+  private readonly copies = new Map<KubeObject, Copy>();
   private readonly origins = new Map<string, Origin>();
   private readonly conflicts = new Map<string, Conflict>();
 
