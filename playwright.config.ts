@@ -22,6 +22,8 @@ export default defineConfig({
     actionTimeout: 30_000,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // Drawing every frame of a loading animation, without a GPU, would take CPU from the tests.
+    reducedMotion: "reduce",
     screenshot: "only-on-failure",
     launchOptions: launchOptions(),
   },

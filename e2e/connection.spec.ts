@@ -5,23 +5,19 @@ import { poolObjects } from "@/lib/sources/demo/pools";
 import { dumpFile } from "./support/dashboard";
 import { test } from "./support/test";
 
-test("more tabs than the browser has connections share one stream, which outlives its holder", async ({
-  context,
-  serve,
-}) => {
-  test.slow();
-  const { url } = await serve(["--demo", "-n", "shop"]);
+test("more tabs than the browser has connections share one stream, which outlives its holder", async ({ context }) => {
   let streams = 0;
   context.on("request", (request) => {
     if (request.url().includes("/api/events")) streams++;
   });
   const tabs = [];
-  for (let opened = 0; opened < 8; opened++) {
+  for (const address of [...Array(7).fill("/decode"), "/"]) {
     const tab = await context.newPage();
-    await tab.goto(url);
-    await expect(tab.getByRole("grid")).toContainText("checkout");
+    await tab.goto(address);
+    await expect(tab.getByRole("banner")).toContainText("prod-eu");
     tabs.push(tab);
   }
+  await expect(tabs.at(-1).getByRole("grid")).toContainText("embedder");
   expect(streams).toBe(1);
   await tabs[0].close();
   await expect.poll(() => streams).toBe(2);

@@ -19,6 +19,7 @@ const env = {
   PATH: process.env.PATH.split(path.delimiter)
     .filter((folder) => !folder.includes("node_modules"))
     .join(path.delimiter),
+  npm_config_prefer_offline: "true",
 };
 
 async function npm(cwd, ...args) {
@@ -32,12 +33,15 @@ async function expectWorking(prefix) {
   const assets = [...page.body.matchAll(/(?:src|href)="(\/[^"]+\.(?:js|css|svg))[^"]*"/g)].map(([, asset]) => asset);
   expect(assets.length).toBeGreaterThan(2);
   for (const asset of assets) expect((await get(url + asset)).status, asset).toBe(200);
-  const report = JSON.parse((await get(`${url}/api/report`)).body);
+  const report = JSON.parse((await get(`${url}/api/report?fixes=0`)).body);
   expect(report.pods.length).toBeGreaterThan(0);
 
   const command = locate("kubectl", await toolchain());
   const PATH = [bin, env.PATH].join(path.delimiter);
-  const plugin = await runPodfit(["podfit", "explain", "--demo", "-o", "json"], { command, env: { PATH } });
+  const plugin = await runPodfit(["podfit", "explain", "--demo", "--no-fixes", "-o", "json"], {
+    command,
+    env: { PATH },
+  });
   expect(JSON.parse(plugin.stdout).pods).toHaveLength(report.pods.length);
 }
 

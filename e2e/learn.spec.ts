@@ -43,18 +43,24 @@ const ANSWERS = {
   owners: { "Under server": "Try it" },
 };
 
-for (const [slug, answer] of Object.entries(ANSWERS)) {
-  test(`${slug} is solved with its controls, and asks the server nothing`, async ({ page }) => {
-    const queries = [];
-    page.on("request", (request) => request.url().includes("/api/query") && queries.push(request.url()));
-    await open(page, slug);
-    await expect(solvedMark(page)).toBeHidden();
-    await expectAccessible(page);
-    for (const [control, name] of Object.entries(answer)) await option(page, control, name).check();
-    await expect(solvedMark(page)).toBeVisible();
-    expect(queries).toEqual([]);
-  });
-}
+test("each lesson in turn is solved with its controls, and none asks the server anything", async ({ page }) => {
+  test.slow();
+  const queries = [];
+  page.on("request", (request) => request.url().includes("/api/query") && queries.push(request.url()));
+  await open(page, "scheduler-message");
+  for (const [slug, answer] of Object.entries(ANSWERS)) {
+    await test.step(slug, async () => {
+      await expect(page).toHaveURL(new RegExp(`/learn/${slug}\\b`));
+      await expect(page.getByRole("textbox")).toBeVisible();
+      await expect(solvedMark(page)).toBeHidden();
+      await expectAccessible(page);
+      for (const [control, name] of Object.entries(answer)) await option(page, control, name).check();
+      await expect(solvedMark(page)).toBeVisible();
+      await page.getByRole("navigation", { name: "Lessons" }).getByRole("link", { name: "Next" }).click();
+    });
+  }
+  expect(queries).toEqual([]);
+});
 
 /** What is typed at the end of each file, after so many characters are taken back. */
 const PUZZLES: Record<string, [file: string, typed: string, erased?: number][]> = {

@@ -2,15 +2,19 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { scenarioFolder } from "@/lab/scenarios";
 import { until } from "@/lab/until";
 import { get, listen } from "./support/http";
-import { runPodfit } from "./support/podfit";
+import { runPodfit, servePodfit } from "./support/podfit";
 import { scratchFile, scratchServer } from "./support/scratch";
 
 const DUMP = path.join(scenarioFolder("reports/cpu-unit-typo"), "dump.json");
 const TOKEN = "a-token-that-is-long-enough";
+
+/** For the tests that need no server of their own. */
+const demo = await servePodfit(["--demo"]);
+afterAll(demo.stop);
 
 function post(url, body, headers = {}) {
   return fetch(url, { method: "POST", body: body instanceof FormData ? body : JSON.stringify(body), headers });
@@ -52,7 +56,7 @@ describe("routes", () => {
   });
 
   it("answers a bad request with its cause", async () => {
-    const { url } = await scratchServer(["--demo"]);
+    const { url } = demo;
     const replies = [
       [await fetch(`${url}/api/report?pod=shop/nothing-like-it`), 404, /no pod or workload/],
       [await fetch(`${url}/api/report?nodes=maybe`), 400, /nodes=1/],
@@ -71,7 +75,7 @@ describe("routes", () => {
 
 describe("guard", () => {
   it("refuses a foreign Host or Origin on pages, assets and routes", async () => {
-    const { url } = await scratchServer(["--demo"]);
+    const { url } = demo;
     const [asset] = /\/_next\/static\/[^"]+\.js/.exec((await get(url)).body);
     for (const route of ["/", asset, "/api/report", "/api/events", "/api/health"]) {
       expect((await get(url + route, { host: "other.test" })).status, route).toBe(403);
@@ -80,7 +84,7 @@ describe("guard", () => {
   });
 
   it.each(["/", "/no-such-page"])("lets only its own scripts run on %s", async (route) => {
-    const { url } = await scratchServer(["--demo"]);
+    const { url } = demo;
     const { headers, body } = await get(url + route);
     const policy = headers["content-security-policy"];
     const [, nonce] = /script-src 'self' 'nonce-([^']+)';/.exec(policy);
@@ -101,7 +105,9 @@ describe("guard", () => {
 
   it("never prints a token that it was given", async () => {
     const { url, output } = await scratchServer(["--demo", "--host", "0.0.0.0"], { env: { PODFIT_TOKEN: TOKEN } });
-    expect((await get(`${url}/api/report`, { authorization: `Bearer ${TOKEN}` })).status).toBe(200);
+    expect((await get(`${url}/api/report?pod=ml/embedder&fixes=0`, { authorization: `Bearer ${TOKEN}` })).status).toBe(
+      200,
+    );
     expect(output.stdout + output.stderr).not.toContain(TOKEN);
   });
 });
@@ -117,7 +123,7 @@ describe("sources", () => {
   });
 
   it("shows uploaded files to their owner alone, and keeps them when the next are broken", async () => {
-    const { url } = await scratchServer(["--demo"]);
+    const { url } = demo;
     const before = await reportAt(url);
     const browser = cookieOf(await post(`${url}/api/source/files`, upload("dump.json", fs.readFileSync(DUMP))));
     const own = await reportAt(url, browser);

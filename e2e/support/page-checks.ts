@@ -6,25 +6,44 @@ import type Axe from "axe-core";
 declare const axe: typeof Axe;
 
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-/** The themes differ only in colour, so the other rules need to run only once. */
-const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
-/** Runs in the page. */
-async function violationsOf(options: Axe.RunOptions): Promise<string[]> {
+/** Runs in the page. Gives one text of each look: its class, size and colour, and the colours behind it. */
+async function oneTextOfEachLook(): Promise<Element[]> {
   // Contrast is wrong while a colour is changing from one theme to the other.
   while (document.getAnimations().some((each) => each instanceof CSSTransition))
     await new Promise(requestAnimationFrame);
-  const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
+  const texts = new Map<string, Element>();
+  const visit = (element: Element, behind: string): void => {
+    const { color, fontSize, fontWeight, backgroundColor, backgroundImage, opacity } = getComputedStyle(element);
+    const layers = [behind, backgroundColor, backgroundImage, opacity].join();
+    const look = [layers, element.localName, element.getAttribute("class"), color, fontSize, fontWeight].join();
+    const isText = (node: Node): boolean => node instanceof Text && node.data.trim() !== "";
+    const hasText = element.matches("input, select, textarea") || [...element.childNodes].some(isText);
+    if (hasText && !texts.has(look) && element.checkVisibility({ visibilityProperty: true })) texts.set(look, element);
+    for (const child of element.children) visit(child, layers);
+  };
+  visit(document.documentElement, "");
+  return [...texts.values()];
+}
+
+/** Runs in the page. */
+async function violationsOf([texts, options]: readonly [Element[] | undefined, Axe.RunOptions]): Promise<string[]> {
+  const { violations } = await axe.run(texts ?? document, { ...options, resultTypes: ["violations"] });
   return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
 }
 
 /** axe finds nothing in the page as it stands, in either theme. */
 export async function expectAccessible(page: Page): Promise<void> {
   if (await page.evaluate(() => typeof axe === "undefined")) await page.evaluate(AXE_SOURCE);
-  await page.emulateMedia({ colorScheme: "dark", reducedMotion: "reduce" });
-  expect(await page.evaluate(violationsOf, { runOnly: COLOUR_RULES }), "axe, dark theme").toEqual([]);
-  await page.emulateMedia({ colorScheme: "light" });
-  expect(await page.evaluate(violationsOf, {}), "axe, light theme").toEqual([]);
+  // The themes differ only in colour. Contrast is axe's slowest rule by far, and equal for texts that look alike.
+  const runOnly = ["color-contrast", "link-in-text-block"];
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const texts = await page.evaluateHandle(oneTextOfEachLook);
+    expect(await page.evaluate(violationsOf, [texts, { runOnly }] as const), `axe, ${colorScheme} theme`).toEqual([]);
+  }
+  const rules = Object.fromEntries(runOnly.map((rule) => [rule, { enabled: false }]));
+  expect(await page.evaluate(violationsOf, [undefined, { rules }] as const), "axe").toEqual([]);
 }
 
 export function clipboardText(page: Page): Promise<string> {
