@@ -1,6 +1,5 @@
 import { pipeline } from "node:stream/promises";
-import type { Annotation } from "@/lib/report/annotations";
-import { githubCommands, sarifLog, warningAnnotations } from "@/lib/report/annotations";
+import { type Annotation, githubCommands, sarifLog, warningAnnotations } from "@/lib/report/annotations";
 import { reportMarkdown } from "@/lib/report/markdown";
 import type { Report } from "@/lib/report/report";
 import type { Session } from "@/lib/server/session/session";

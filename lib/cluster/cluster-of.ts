@@ -3,8 +3,7 @@ import { BUILT_IN_KINDS, type KindKey, kindKey } from "@/lib/k8s/kinds";
 import { QUEUE_KINDS } from "@/lib/k8s/queues";
 import { NODE_GROUP_KINDS } from "@/lib/k8s/readers/node-groups";
 import { slim } from "@/lib/k8s/readers/slim";
-import type { WritableCluster } from "./cluster";
-import { type ClusterOptions, newCluster } from "./cluster";
+import { type ClusterOptions, newCluster, type WritableCluster } from "./cluster";
 
 /** Every kind that is read whole, as opposed to object by object on demand. */
 export function listedKinds(): KindKey[] {

@@ -11,6 +11,10 @@ export function controllerRef({ metadata }: KubeObject): OwnerReference | undefi
   return metadata.ownerReferences?.find(({ controller }) => controller);
 }
 
+export function isDaemonPod(pod: Pod): boolean {
+  return controllerRef(pod)?.kind === "DaemonSet";
+}
+
 function controllingWorkload(cluster: Cluster, object: KubeObject): Workload | undefined {
   const reference = controllerRef(object);
   const owner = reference && cluster.get(kindKey(reference), reference.name, object.metadata.namespace);

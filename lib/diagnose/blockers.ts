@@ -1,8 +1,7 @@
 import { groupBy, maxBy, unique } from "@/lib/base/collections";
 import type { FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
 import type { PluginName } from "@/lib/scheduler/plugins/registry";
-import type { Blockage } from "./blockage";
-import { blockageOf, type Detector, scopeOf } from "./blockage";
+import { type Blockage, blockageOf, type Detector, scopeOf } from "./blockage";
 import type { Cause } from "./cause";
 import { affinity } from "./detectors/affinity";
 import { antiAffinity } from "./detectors/anti-affinity";

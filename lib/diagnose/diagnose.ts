@@ -6,6 +6,7 @@ import type { Subject } from "@/lib/cluster/subject";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { isTerminating } from "@/lib/k8s/pods";
 import type { FilterResult, Verdict } from "@/lib/scheduler/filter-result";
+import { withFilterResult } from "@/lib/scheduler/run-filters";
 import { isUnknown, unread } from "@/lib/scheduler/unknowns";
 import { desiredPods } from "@/lib/simulate/controllers/desired-pods";
 import { type Actor, actorFor } from "./actor";
@@ -190,7 +191,7 @@ export function diagnose(subject: Subject, filterResult: FilterResult): Diagnosi
   const [local, belongsIn] = [localCluster(cluster), poolToMoveTo(subject, cause, cluster)];
   const usual = actorFor(cause, namespaceOf(subject.pod), subject.workload?.kind === "DaemonSet");
   const actor = belongsIn || (local && usual !== "nobody") ? "workload-team" : usual;
-  // A slip in a bound pod's limits is told before the kubelet's complaint that it explains.
+  // A typo in a bound pod's limits is told before the kubelet's complaint that it explains.
   const decisive = subject.state === "not-starting" ? (also.at(-1) ?? cause) : cause;
   const verdict = verdictOf(decisive, filterResult);
   return { subject, verdict, cause, also, ...poolOf(cause, filterResult), actor, belongsIn, local };
@@ -201,4 +202,13 @@ export function failedDiagnosis(subject: Subject, error: unknown): Diagnosis {
   if (error instanceof Interrupted) throw error;
   const cause: Cause = { code: "internal-error", error: messageOf(error) };
   return { subject, verdict: "unknown", cause, also: [], actor: "nobody" };
+}
+
+/** Judges a subject for itself. It does not throw. */
+export function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis {
+  try {
+    return withFilterResult(cluster, subject.pod, (filterResult) => diagnose(subject, filterResult));
+  } catch (error) {
+    return failedDiagnosis(subject, error);
+  }
 }

@@ -15,8 +15,7 @@ import type { SchedulingCycle } from "@/lib/scheduler/cycle";
 import type { FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
 import type { PluginName } from "@/lib/scheduler/plugins/registry";
 import { isFailure } from "@/lib/scheduler/status";
-import type { PolicyBreach } from "./policy";
-import { admits, policyBreach, policyPools } from "./policy";
+import { admits, type PolicyBreach, policyBreach, policyPools } from "./policy";
 
 /** `pool` is the pool to pin it to. */
 export type Misplacement =

@@ -1,4 +1,4 @@
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { type ScaleUp, scaleUpPredictor } from "@/lib/simulate/scale-up/predict";
 import { type ScalablePool, scalablePools } from "@/lib/simulate/scale-up/scalable-pools";
@@ -12,7 +12,7 @@ export interface Outlook {
 /** Whether a new node of each pool that can grow would take the pod. None takes a DaemonSet's, which has its node. */
 export function scaleUpOutlook(filterResult: FilterResult): Outlook[] {
   const { cluster, pod } = filterResult;
-  if (controllerRef(pod)?.kind === "DaemonSet") return [];
+  if (isDaemonPod(pod)) return [];
   return once(filterResult, scaleUpOutlook, () => {
     const pools = scalablePools(cluster);
     const predict = pools.length > 0 ? scaleUpPredictor(cluster, pod) : undefined;

@@ -48,3 +48,8 @@ export function boundTo(pod: Pod, nodeName: string): Pod {
   const status = { phase: "Running", resourceClaimStatuses: pod.status?.resourceClaimStatuses };
   return { ...pod, spec: { ...pod.spec, nodeName }, status };
 }
+
+/** The label by which a controller tells which of its templates made the pod. */
+export function revisionHashOf({ metadata: { labels } }: Pod): string | undefined {
+  return labels?.["pod-template-hash"] ?? labels?.["controller-revision-hash"];
+}

@@ -1,3 +1,4 @@
+import { sumBy } from "@/lib/base/collections";
 import type { Features } from "./features";
 import { thousandths, toAmount } from "./quantity";
 import type { ResourceList } from "./types/meta";
@@ -159,4 +160,8 @@ export function podLimits({ spec }: Pod): Amounts {
     exact(spec.resources?.limits),
   );
   return rounded(add(total, new Map([...exact(spec.overhead)].filter(([resource]) => total.has(resource)))));
+}
+
+export function requestedBy(pods: Iterable<Pod>, resource: string, features: Features): number {
+  return sumBy(pods, (pod) => podRequests(pod, features).get(resource) ?? 0);
 }

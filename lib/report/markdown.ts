@@ -49,7 +49,7 @@ export function folded(summary: string, blocks: string[]): string {
   return `<details><summary>${summary}</summary>\n\n${blocks.join("\n\n")}\n\n</details>`;
 }
 
-function nameOf({ kind, namespace, name }: ReportEntry): string {
+export function nameOf({ kind, namespace, name }: Pick<ReportEntry, "kind" | "namespace" | "name">): string {
   return `${kind ?? "Pod"} ${code(`${namespace}/${name}`)}`;
 }
 

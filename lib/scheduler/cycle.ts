@@ -1,16 +1,13 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pod } from "@/lib/k8s/types/pod";
-import type { AnyPlugin, Framework } from "./framework";
-import { frameworkOf } from "./framework";
+import { type AnyPlugin, type Framework, frameworkOf } from "./framework";
 import { nominatedPodsAhead } from "./nominated-pods";
 import type { FilterState } from "./plugin";
 import type { PluginName } from "./plugins/registry";
 import type { Reason } from "./reasons";
-import type { Status } from "./status";
-import { isFailure } from "./status";
-import type { UnknownReason } from "./unknowns";
-import { unread } from "./unknowns";
+import { isFailure, type Status } from "./status";
+import { type UnknownReason, unread } from "./unknowns";
 
 /** A plugin that the scheduler does not skip for this pod. */
 export class ActiveFilter {

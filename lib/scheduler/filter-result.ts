@@ -10,8 +10,7 @@ import { MOST_SHARED_RULES, type NodeStatuses, sharesResults, statusesAfter } fr
 import type { NodesReason } from "./plugin";
 import type { PluginName } from "./plugins/registry";
 import type { Reason } from "./reasons";
-import type { FailedStatus } from "./status";
-import { isFailure } from "./status";
+import { type FailedStatus, isFailure } from "./status";
 
 export type Verdict = "fits" | "blocked" | "unknown";
 

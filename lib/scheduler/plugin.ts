@@ -4,8 +4,7 @@ import type { Feature } from "@/lib/k8s/features";
 import type { KindKey } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { PluginArgs } from "@/lib/k8s/types/scheduler-config";
-import type { Status } from "./status";
-import { unresolvable } from "./status";
+import { type Status, unresolvable } from "./status";
 import type { Topic } from "./topics";
 import type { UnknownReason } from "./unknowns";
 

@@ -2,8 +2,7 @@ import { code } from "@/lib/base/prose";
 import type { ClauseContext, ReasonWords, SchedulerPlugin } from "./plugin";
 import { PLUGINS } from "./plugins/registry";
 import { TOPICS, type Topic } from "./topics";
-import type { UnknownReason } from "./unknowns";
-import { UNKNOWN_REASONS } from "./unknowns";
+import { UNKNOWN_REASONS, type UnknownReason } from "./unknowns";
 
 type ReasonsOf<Each> = Each extends SchedulerPlugin<string, infer Own> ? Own : never;
 

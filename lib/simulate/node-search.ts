@@ -1,8 +1,6 @@
-import { sumBy } from "@/lib/base/collections";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { priorityOf } from "@/lib/k8s/pods";
-import { podRequests } from "@/lib/k8s/requests";
-import type { Pod } from "@/lib/k8s/types/pod";
+import { requestedBy } from "@/lib/k8s/requests";
 import type { ActiveFilter, SchedulingCycle } from "@/lib/scheduler/cycle";
 import { isFailure } from "@/lib/scheduler/status";
 import { chooseVictims, compareCandidates, type PreemptionCandidate } from "@/lib/scheduler/victims";
@@ -58,12 +56,13 @@ function isRoom({ name }: ActiveFilter): boolean {
 function mayOpenByEviction(cycle: SchedulingCycle): (node: NodeInfo) => boolean {
   const { pod, cluster } = cycle;
   const priority = priorityOf(pod);
-  const requested = (each: Pod, resource: string): number => podRequests(each, cluster.features).get(resource) ?? 0;
   const heldByLower = (node: NodeInfo): number[] => {
     const lower = [...node.pods].filter((other) => priorityOf(other) < priority);
-    return SUMMED.map((resource) => sumBy(lower, (other) => requested(other, resource)));
+    return SUMMED.map((resource) => requestedBy(lower, resource, cluster.features));
   };
-  const asked = cycle.filters.some(isRoom) ? SUMMED.map((resource) => requested(pod, resource)) : [];
+  const asked = cycle.filters.some(isRoom)
+    ? SUMMED.map((resource) => requestedBy([pod], resource, cluster.features))
+    : [];
   const unmovable = demandFilters(cycle).filter((filter) => !isRoom(filter) && filter.name !== "NodePorts");
   const slots = SUMMED.map((resource) => cluster.slotOf(resource));
   const key = `held below ${priority}`;

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { noSuch } from "@/lib/base/did-you-mean";
 import { UserError } from "@/lib/base/errors";
-import type { Path } from "@/lib/base/json-tree";
-import { formatPath, valueAt } from "@/lib/base/json-tree";
+import { formatPath, type Path, valueAt } from "@/lib/base/json-tree";
 import type { Policy } from "@/lib/cluster/policy";
 import { readSettingsFile } from "./settings-file";
 

@@ -1,6 +1,6 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { FARGATE, type NodePlatform, platformOf, virtualPlatformOf } from "@/lib/cluster/platform-taints";
 import { tolerates } from "@/lib/k8s/tolerations";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -15,8 +15,7 @@ const FARGATE_SCHEDULER = "fargate-scheduler";
 export function platformClosedTo(pod: Pod, node: NodeInfo): NodePlatform | undefined {
   const virtual = virtualPlatformOf(node);
   // A Fargate node is made for one pod, and takes no other even if that one tolerates its taint.
-  if (virtual && (controllerRef(pod)?.kind === "DaemonSet" || virtual.virtualLabel?.[0] === COMPUTE_TYPE))
-    return virtual;
+  if (virtual && (isDaemonPod(pod) || virtual.virtualLabel?.[0] === COMPUTE_TYPE)) return virtual;
   const untolerated = node.taints.filter((taint) => !tolerates(pod.spec.tolerations, taint));
   return untolerated.map(platformOf).find((platform) => platform && !platform.byToleration);
 }
@@ -30,7 +29,7 @@ export function platformNode(blockage: Blockage): CauseOf<"platform-node"> | und
   const { pod, nodes } = blockage;
   const platform = nodes[0] && platformClosedTo(pod, nodes[0]);
   if (!platform || !nodes.every((node) => platformClosedTo(pod, node))) return undefined;
-  const agent = controllerRef(pod)?.kind === "DaemonSet";
+  const agent = isDaemonPod(pod);
   return { code: "platform-node", scope: scopeOf(blockage, { nodes }), platform, agent, optedOut: optOutOf(pod) };
 }
 

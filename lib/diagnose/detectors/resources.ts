@@ -2,8 +2,8 @@ import { groupBy, maxBy, sumBy, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { compareObjects } from "@/lib/cluster/object-store";
-import { controllerRef, podsOf, workloadOf } from "@/lib/cluster/ownership";
-import { podRequests } from "@/lib/k8s/requests";
+import { isDaemonPod, podsOf, workloadOf } from "@/lib/cluster/ownership";
+import { requestedBy } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { devicePlugin } from "../agents";
 import { type Blockage, type Detector, scopeOf } from "../blockage";
@@ -24,13 +24,9 @@ function poolsOffering({ cluster, pool }: Blockage, resource: string, amount: nu
   return others.map(({ name }) => name);
 }
 
-function requestedBy(cluster: Cluster, pods: Iterable<Pod>, resource: string): number {
-  return sumBy(pods, (pod) => podRequests(pod, cluster.features).get(resource) ?? 0);
-}
-
 /** Free room, less what is promised to pods that have preempted others there. */
 function freeOn({ cluster, filterResult }: Blockage, node: NodeInfo, resource: string): number {
-  return node.free(resource) - requestedBy(cluster, filterResult.nominatedPods.get(node) ?? [], resource);
+  return node.free(resource) - requestedBy(filterResult.nominatedPods.get(node) ?? [], resource, cluster.features);
 }
 
 /** A node that will take the pod once its terminating pods are gone. */
@@ -46,7 +42,7 @@ function freeingUp(
   return nodes.find((node) => {
     const leaving = terminating.get(node.name);
     if (leaving.size === 0 || filterResult.failing(node).length > 1) return false;
-    return freeOn(blockage, node, resource) + requestedBy(cluster, leaving, resource) >= asked;
+    return freeOn(blockage, node, resource) + requestedBy(leaving, resource, cluster.features) >= asked;
   });
 }
 
@@ -54,7 +50,7 @@ function freeingUp(
 function largestHolders(cluster: Cluster, node: NodeInfo, resource: string): CauseOf<"full">["holders"] {
   const rank = (): CauseOf<"full">["holders"] =>
     holdersOf(cluster, node.pods)
-      .map((holder) => ({ ...holder, amount: requestedBy(cluster, holder.pods, resource) }))
+      .map((holder) => ({ ...holder, amount: requestedBy(holder.pods, resource, cluster.features) }))
       .filter(({ amount }) => amount > 0)
       .sort((a, b) => b.amount - a.amount)
       .slice(0, LARGEST_HOLDERS);
@@ -107,12 +103,12 @@ function shortageOf(blockage: Blockage, resource: string, asked: number, nodes: 
   const largerPools = poolsOffering(blockage, resource, asked);
   const anywhere = largerPools.length === 0 && largestIn(cluster, blockage.pool, resource) < asked;
   const canMove =
-    controllerRef(pod)?.kind !== "DaemonSet" &&
+    !isDaemonPod(pod) &&
     cluster.pools.some((pool) => largerPools.includes(pool.name) && isOpenTo(blockage.filterResult, pool));
   const workload = workloadOf(cluster, pod);
   const own = groupBy(workload ? podsOf(cluster, workload) : [], ({ spec }) => spec.nodeName);
   const roomOn = (each: NodeInfo): number =>
-    each.freeAt(slot) + requestedBy(cluster, own.get(each.name) ?? [], resource);
+    each.freeAt(slot) + requestedBy(own.get(each.name) ?? [], resource, cluster.features);
   const room = roomOn(maxBy(nodes, roomOn) ?? node);
   return [{ code: "too-big", ...shortage, anywhere, largerPools, canMove, room }];
 }

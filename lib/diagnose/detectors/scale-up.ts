@@ -1,4 +1,4 @@
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import type { Cause, CauseOf, ScaleUpCause } from "../cause";
 import { latestEvent } from "../events";
@@ -41,7 +41,7 @@ const CURED_BY_A_NODE: Cause["code"][] = [
 /** The autoscaler's own word, where a new node is the obvious cure and podfit cannot tell why none comes. */
 export function autoscalerEvent({ cluster, pod }: FilterResult, [cause]: Cause[]): Cause[] {
   const event = latestEvent(cluster, [pod], ["TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated"]);
-  if (!event?.message || !cause || controllerRef(pod)?.kind === "DaemonSet") return [];
+  if (!event?.message || !cause || isDaemonPod(pod)) return [];
   const triggered = event.reason === "TriggeredScaleUp" || event.reason === "Nominated";
   const isTelling = triggered || event.reason === "FailedScaleUp" || /max |backoff/.test(event.message);
   return isTelling && CURED_BY_A_NODE.includes(cause.code)

@@ -2,7 +2,7 @@ import { groupBy, maxBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { localCluster } from "@/lib/cluster/local-cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { HOSTNAME_LABEL, isParsable } from "@/lib/k8s/selectors";
 import type { NodeRequirement } from "@/lib/scheduler/plugins/node-affinity/reasons";
 import { imposedAmong } from "../admitted";
@@ -50,7 +50,7 @@ export const selection: Detector = ({ cluster, pod, filterReasons }) => {
   const unmet = requirements.filter((requirement) => meeting(cluster, requirement).length === 0);
   const [first] = unmet;
   if (first && namesNode(first)) {
-    const by = controllerRef(pod)?.kind === "DaemonSet" && first.source === "matchFields" ? "daemon-set" : "selector";
+    const by = isDaemonPod(pod) && first.source === "matchFields" ? "daemon-set" : "selector";
     return [{ code: "node-gone", node: first.values?.join(", ") ?? "", by }];
   }
   if (first)

@@ -1,6 +1,6 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -93,7 +93,7 @@ export function notStarting(subject: Subject, filterResult: FilterResult): [Caus
   const { pod } = subject;
   const name = pod.spec.nodeName ?? "";
   const node = cluster.node(name);
-  const isAgent = controllerRef(pod)?.kind === "DaemonSet";
+  const isAgent = isDaemonPod(pod);
   const ofPlatform = node && isAgent && platformNode(blockageOf(filterResult, cluster.poolOf(node)));
   const refusal = ofPlatform || rejection(subject, filterResult);
   if (refusal) return [refusal];

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import { isControlPlane } from "@/lib/cluster/local-cluster";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { taintKind } from "@/lib/cluster/taint-kinds";
 import { namespaceOf } from "@/lib/k8s/kinds";
@@ -31,7 +31,7 @@ function isForCluster(taint: Taint): boolean {
 
 /** A node agent belongs on every node, and what runs in a system's namespace may well be an add-on. */
 function mayBeAddOn(pod: Pod): boolean {
-  return controllerRef(pod)?.kind === "DaemonSet" || /^kube-|^karpenter$/.test(namespaceOf(pod));
+  return isDaemonPod(pod) || /^kube-|^karpenter$/.test(namespaceOf(pod));
 }
 
 /** Taints that reserve the nodes on purpose. */

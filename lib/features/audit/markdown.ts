@@ -1,14 +1,10 @@
 import { counted } from "@/lib/base/english";
 import { code } from "@/lib/base/prose";
 import type { RowName } from "@/lib/features/matrix/row-id";
-import { fixBlocks, folded, LONGEST_REPORT, prose } from "@/lib/report/markdown";
+import { fixBlocks, folded, LONGEST_REPORT, nameOf, prose } from "@/lib/report/markdown";
 import type { RuleName } from "./finding";
 import type { AuditReport, FindingEntry } from "./report";
 import { whatIfCommand } from "./words";
-
-function nameOf({ kind, namespace, name }: RowName): string {
-  return `${kind} ${code(`${namespace}/${name}`)}`;
-}
 
 function section(finding: FindingEntry): string {
   const { rule, severity, summary, changes, fixes } = finding;

@@ -1,7 +1,7 @@
-import { ensure, groupBy, sumBy } from "@/lib/base/collections";
+import { ensure, groupBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { shapeKey } from "@/lib/cluster/shape";
-import { podRequests } from "@/lib/k8s/requests";
+import { requestedBy } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { SchedulingCycle } from "@/lib/scheduler/cycle";
 import { Demands, isJudgedByDemand } from "@/lib/simulate/demand";
@@ -45,8 +45,7 @@ function rescueOf(cluster: Cluster, { pod, from = "" }: Homeless): Rescue | unde
 
 /** A prediction is of one new node. All the pods that count on a group must also stay within its limits. */
 function holdsAll(cluster: Cluster, { limits, nodes, lookalikes = [] }: NodeGroup, pods: Pod[]): boolean {
-  const asked = (resource: string): number =>
-    sumBy(pods, (pod) => podRequests(pod, cluster.features).get(resource) ?? 0);
+  const asked = (resource: string): number => requestedBy(pods, resource, cluster.features);
   const [sample] = [...nodes, ...lookalikes];
   const inNodes = (resource: string): number => (sample ? asked(resource) / capacityOf(sample.object, resource) : 0);
   return limits.every(

@@ -1,6 +1,7 @@
 import { ensure } from "@/lib/base/collections";
 import { capitalise, code } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { lostVolumeOf } from "@/lib/features/whatif/lost-volumes";
 import { subjectOfMove, whyNoNode, whyUnplaced } from "@/lib/features/whatif/unplaced";
 import { describeJobFailure } from "@/lib/features/whatif/words";
@@ -12,7 +13,6 @@ import { SchedulingCycle } from "@/lib/scheduler/cycle";
 import type { ChangeResult, Move } from "@/lib/simulate/changes/outcome";
 import { Demands } from "@/lib/simulate/demand";
 import { searchNodes } from "@/lib/simulate/node-search";
-import { isDaemonPod } from "@/lib/simulate/scale-up/daemons";
 import { scaleUpsFor } from "./scale-up";
 
 /** What some changes cost one workload. */

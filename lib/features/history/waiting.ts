@@ -2,13 +2,12 @@ import { groupBy, maxBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { podsOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
-import { diagnose, failedDiagnosis } from "@/lib/diagnose/diagnose";
+import { diagnosisOf } from "@/lib/diagnose/diagnose";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
 import { rowIdOf } from "@/lib/features/matrix/row-id";
 import { isFinished, isTerminating } from "@/lib/k8s/pods";
 import { replicasOf } from "@/lib/k8s/workloads";
 import { causeGroup, summarise } from "@/lib/report/words/summary";
-import { withFilterResult } from "@/lib/scheduler/run-filters";
 import type { Phase } from "./records";
 
 /** By row id. A pod that is being deleted no longer waits for anything. */
@@ -31,12 +30,7 @@ export function podsWaiting(cluster: Cluster, subjects: Subject[]): number {
 }
 
 export function causeOf(cluster: Cluster, subject: Subject): Omit<Phase, "at" | "pods"> {
-  let diagnosis: ReturnType<typeof diagnose>;
-  try {
-    diagnosis = withFilterResult(cluster, subject.pod, (result) => diagnose(subject, result));
-  } catch (error) {
-    diagnosis = failedDiagnosis(subject, error);
-  }
+  const diagnosis = diagnosisOf(cluster, subject);
   const { cause, actor } = diagnosis;
   return { cause: cause.code, title: causeGroup(diagnosis).title, actor, summary: summarise(diagnosis) };
 }

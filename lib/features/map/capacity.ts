@@ -1,15 +1,16 @@
 import { compareText, sumBy, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { taintKind } from "@/lib/cluster/taint-kinds";
 import { type Column, columnsOf } from "@/lib/features/matrix/columns";
-import { podRequests } from "@/lib/k8s/requests";
+import { podRequests, requestedBy } from "@/lib/k8s/requests";
 import { labelValue } from "@/lib/k8s/selectors";
 import { forbidsScheduling, formatTaint } from "@/lib/k8s/tolerations";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { nodeDevices } from "@/lib/scheduler/plugins/dynamic-resources/node-devices";
-import { isDaemonPod, isMirrorPod } from "@/lib/simulate/scale-up/daemons";
+import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
 import { zoneOf } from "@/lib/simulate/scale-up/likeness";
 import { UNREACHABLE } from "@/lib/simulate/scale-up/node-plans";
 import { addUp, DEVICES, isAccelerator, isGone } from "./amounts";
@@ -32,9 +33,7 @@ export function resourcesOf(cluster: Cluster, alsoAsked: Iterable<string> = []):
 
 /** What these pods request together. */
 export function amountsOf({ features }: Cluster, resources: readonly string[], pods: readonly Pod[]): Amounts {
-  return resources.map((resource) =>
-    resource === "pods" ? pods.length : sumBy(pods, (pod) => podRequests(pod, features).get(resource) ?? 0),
-  );
+  return resources.map((resource) => (resource === "pods" ? pods.length : requestedBy(pods, resource, features)));
 }
 
 /** The column of a node. Without a key, the columns are zones. */

@@ -1,13 +1,11 @@
-import { sumBy } from "@/lib/base/collections";
 import { counted } from "@/lib/base/english";
 import { code } from "@/lib/base/prose";
-import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { RequestPart } from "@/lib/diagnose/cause";
 import { holdersOf } from "@/lib/diagnose/holders";
 import { requestParts } from "@/lib/diagnose/request-parts";
 import { isTerminating } from "@/lib/k8s/pods";
-import { podRequests } from "@/lib/k8s/requests";
+import { requestedBy } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { amount } from "@/lib/k8s/words";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
@@ -62,10 +60,6 @@ function describePart({ source, name = "", defaulted }: RequestPart): string {
   return `${what}: no request written, so ${origin}`;
 }
 
-function requestedBy({ features }: Cluster, pods: readonly Pod[], resource: string): number {
-  return sumBy(pods, (pod) => podRequests(pod, features).get(resource) ?? 0);
-}
-
 function isResizing({ status }: Pod): boolean {
   return [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].some(
     (each) => each.resources,
@@ -85,7 +79,7 @@ function holdersOn(
   resource: string,
 ): Capped<HolderView> {
   const holders = holdersOf(cluster, [...node.pods, ...(nominatedPods.get(node) ?? [])], pod)
-    .map((holder) => ({ holder, held: requestedBy(cluster, holder.pods, resource) }))
+    .map((holder) => ({ holder, held: requestedBy(holder.pods, resource, cluster.features) }))
     .filter(({ held }) => held > 0)
     .sort((a, b) => b.held - a.held);
   return capped(holders, MOST_HOLDERS, ({ holder, held }) => {
@@ -100,7 +94,8 @@ export function roomView(filterResult: FilterResult, reason: ReasonOf<"insuffici
   const { resource, asked, tooSmall } = reason;
   const closest = nodes
     .map((node) => {
-      const requested = node.requested(resource) + requestedBy(cluster, nominatedPods.get(node) ?? [], resource);
+      const requested =
+        node.requested(resource) + requestedBy(nominatedPods.get(node) ?? [], resource, cluster.features);
       return {
         node,
         requested,

@@ -1,8 +1,7 @@
 import { compareText, unique } from "@/lib/base/collections";
 import { labelValue } from "@/lib/k8s/selectors";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
-import type { ReasonOf } from "@/lib/scheduler/reasons";
-import { reasonLabel } from "@/lib/scheduler/reasons";
+import { type ReasonOf, reasonLabel } from "@/lib/scheduler/reasons";
 
 export interface SkewView {
   /** `note` says why the pod goes there or not. */

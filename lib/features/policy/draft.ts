@@ -1,12 +1,11 @@
 import { compareText, groupBy, unique } from "@/lib/base/collections";
 import { UserError } from "@/lib/base/errors";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { workloadOf } from "@/lib/cluster/ownership";
-import type { PlacementRule } from "@/lib/cluster/policy";
-import { releaseOf } from "@/lib/cluster/policy";
+import { isDaemonPod, workloadOf } from "@/lib/cluster/ownership";
+import { type PlacementRule, releaseOf } from "@/lib/cluster/policy";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { printYaml } from "@/lib/k8s/yaml";
-import { isDaemonPod, isMirrorPod } from "@/lib/simulate/scale-up/daemons";
+import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
 
 interface Sighting {
   namespace: string;

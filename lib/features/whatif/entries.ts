@@ -1,6 +1,6 @@
 import { ensure } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { controllerRef, subjectOf } from "@/lib/cluster/ownership";
+import { controllerRef, isDaemonPod, subjectOf } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
 import type { Fix } from "@/lib/fix/fix";
 import { namespaceOf } from "@/lib/k8s/kinds";
@@ -116,7 +116,7 @@ export function entriesOf(
   const searchedFor = firstsOf(options.fixes ? unplaced.keys() : [], (move) => {
     const { cause } = unplaced.get(move) as ReportEntry;
     const { pod } = subjectOfMove(cluster, move);
-    const isAgent = controllerRef(pod)?.kind === "DaemonSet";
+    const isAgent = isDaemonPod(pod);
     const place = isAgent ? "" : /^(volume|claim)-/.test(cause) ? pod.metadata.name : demands.keyOf(pod);
     return `${ownerKey(move)} ${cause} ${place}`;
   });

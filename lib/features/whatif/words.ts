@@ -1,6 +1,6 @@
 import { counted, listed } from "@/lib/base/english";
 import { code, codes } from "@/lib/base/prose";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { BudgetWait } from "@/lib/simulate/changes/budgets";
@@ -50,12 +50,7 @@ export const LOCAL_DATA =
 /** How these pods, which are alike, came to need a node. */
 export function origin(moves: readonly Move[]): string {
   const { left, role, pod, isBare, jobFailure } = moves[0] as Move;
-  if (!left)
-    return role === "pending"
-      ? "Pending now"
-      : controllerRef(pod)?.kind === "DaemonSet"
-        ? "New DaemonSet pod"
-        : "New replica";
+  if (!left) return role === "pending" ? "Pending now" : isDaemonPod(pod) ? "New DaemonSet pod" : "New replica";
   const delay = left.afterSeconds ? ` after ${left.afterSeconds} s` : "";
   const departure = DEPARTURES[left.why](nodeList(moves.map((move) => move.left?.node))) + delay;
   if (jobFailure) return `${departure}, and ${describeJobFailure(jobFailure)}`;

@@ -1,7 +1,7 @@
 import { compareText, ensure, groupBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
 import { hostPorts } from "@/lib/k8s/host-ports";
 import { isTerminating, priorityOf } from "@/lib/k8s/pods";
@@ -29,7 +29,7 @@ export function needsOnlyRoom(cluster: Cluster, pod: Pod): boolean {
     dependsOnSiblings({ ...spec, topologySpreadConstraints: narrow }) ||
     spec.resourceClaims ||
     hostPorts(pod, cluster.features).length > 0;
-  return !isHeld && !isParticular && controllerRef(pod)?.kind !== "DaemonSet" && hasKnownScheduler(cluster, pod);
+  return !isHeld && !isParticular && !isDaemonPod(pod) && hasKnownScheduler(cluster, pod);
 }
 
 function inQueueOrder(a: Pod, b: Pod): number {

@@ -6,10 +6,8 @@ import type { Toleration } from "@/lib/k8s/types/pod";
 import { printYaml } from "@/lib/k8s/yaml";
 import { changedFields, type PlacementChange } from "../plan/placement";
 import type { EditPlan } from "../plan/plan";
-import type { Step } from "../plan/steps";
-import { type Action, kubectl, withUndo } from "../plan/steps";
-import type { FixTarget } from "../plan/target";
-import { targetOf } from "../plan/target";
+import { type Action, kubectl, type Step, withUndo } from "../plan/steps";
+import { type FixTarget, targetOf } from "../plan/target";
 import { sameToleration } from "./layout/rank";
 import type { Ownership } from "./ownership";
 

@@ -1,8 +1,7 @@
 import { valueAt } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { labelValue } from "@/lib/k8s/selectors";
-import type { FieldEdit } from "../plan/fields";
-import { startsWith } from "../plan/fields";
+import { type FieldEdit, startsWith } from "../plan/fields";
 import { parsePath } from "./catalogue/layouts";
 import { operatorEntry } from "./catalogue/lookup";
 import type { Owner } from "./lineage";

@@ -7,8 +7,7 @@ import { beforeAdmission } from "./before-admission";
 import type { PatchTarget } from "./patch-target";
 import { type Placement, type PlacementChange, patchedPlacement, workloadPatch, workloadPaths } from "./placement";
 import type { EditPlan, FixPlan } from "./plan";
-import type { Step } from "./steps";
-import { type Action, type ObjectEdit, SERVER_METADATA, withUndo } from "./steps";
+import { type Action, type ObjectEdit, SERVER_METADATA, type Step, withUndo } from "./steps";
 import { type FixTarget, nameOf, refTo, targetOf } from "./target";
 
 const JOB_UID_LABELS = { "controller-uid": null, "batch.kubernetes.io/controller-uid": null };

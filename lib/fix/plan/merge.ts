@@ -2,8 +2,7 @@ import { isSameJson, valueAt } from "@/lib/base/json-tree";
 import { distinct } from "./distinct";
 import { type FieldEdit, startsWith, withFields } from "./fields";
 import type { Basis, FixPlan } from "./plan";
-import type { Action, Step } from "./steps";
-import { describing } from "./steps";
+import { type Action, describing, type Step } from "./steps";
 
 export const WEAKEST_FIRST: Basis[] = ["guess", "schema", "catalogue", "release", "render", "workload"];
 

@@ -5,8 +5,7 @@ import { INSTANCE_TYPE_LABEL } from "@/lib/k8s/selectors";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import { zoneOf } from "@/lib/simulate/scale-up/likeness";
-import type { Step } from "./steps";
-import { describing } from "./steps";
+import { describing, type Step } from "./steps";
 
 /** A provider's node pool, as its nodes show it. */
 export interface CloudPool {

@@ -14,8 +14,7 @@ import { type PatchTarget, selectorOf } from "./patch-target";
 import type { Placement } from "./placement";
 import { REQUIRED } from "./spec-edits";
 import { type Action, deletePods, describing, kubectl, type Step } from "./steps";
-import type { FixTarget } from "./target";
-import { nameOf, targetOf } from "./target";
+import { type FixTarget, nameOf, targetOf } from "./target";
 
 /** The steps around an edit without which the pods would stay as they are. */
 interface Surroundings {

@@ -1,7 +1,6 @@
 import { printYaml } from "@/lib/k8s/yaml";
 import type { FieldEdit } from "./fields";
-import type { Step } from "./steps";
-import { describing } from "./steps";
+import { describing, type Step } from "./steps";
 
 const ROLLBACK_NOTE =
   "The undo rolls the release back by one revision. After a later upgrade, name the revision: `helm history` lists them.";

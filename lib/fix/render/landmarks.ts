@@ -5,8 +5,7 @@ import type { Node } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { distinct } from "../plan/distinct";
 import type { Action } from "../plan/steps";
-import type { FixTarget } from "../plan/target";
-import { nameOf, refTo, targetOf } from "../plan/target";
+import { type FixTarget, nameOf, refTo, targetOf } from "../plan/target";
 
 /** An object whose UID tells its cluster from every other. */
 export interface Landmark extends FixTarget {

@@ -1,6 +1,6 @@
 import { groupBy, maxBy, sumBy } from "@/lib/base/collections";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { platformClosedTo } from "@/lib/diagnose/detectors/platform-nodes";
 import { podRequests } from "@/lib/k8s/requests";
 import { ZONE_LABEL } from "@/lib/k8s/selectors";
@@ -48,8 +48,7 @@ function inOrder(reasons: Reason[]): Reason[] {
 export function obstaclesIn(scene: Omit<Obstacle, "nodes" | "node" | "reasons">): Obstacle[] {
   const { cluster, pod, filterResult, pool } = scene;
   // A DaemonSet's pod is for one node alone.
-  const tied =
-    controllerRef(pod)?.kind === "DaemonSet" && filterResult.rejectedBy("NodeAffinity").length < cluster.nodes.length;
+  const tied = isDaemonPod(pod) && filterResult.rejectedBy("NodeAffinity").length < cluster.nodes.length;
   const relevant = pool.nodes.filter(
     (node) => !(tied && filterResult.fails(node, "NodeAffinity")) && !platformClosedTo(pod, node),
   );

@@ -5,7 +5,7 @@ import type { NodeInfo } from "@/lib/cluster/node-info";
 import { poolNames } from "@/lib/diagnose/node-facts";
 import { claimNames } from "@/lib/k8s/claims";
 import { refOf } from "@/lib/k8s/kinds";
-import { unbound } from "@/lib/k8s/pods";
+import { revisionHashOf, unbound } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { opensByEviction } from "@/lib/scheduler/preemption";
@@ -59,10 +59,6 @@ function mayFit(cluster: Cluster, { pod, refusals }: StalledPod): boolean {
   return refusals.length === 0 && runFilters(cluster, pod).verdict !== "blocked";
 }
 
-function revisionOf({ metadata: { labels } }: Pod): string | undefined {
-  return labels?.["pod-template-hash"] ?? labels?.["controller-revision-hash"];
-}
-
 function stalledRolloutOf(
   cluster: Cluster,
   target: PatchTarget,
@@ -72,7 +68,7 @@ function stalledRolloutOf(
 ): StalledRollout {
   const earlier = target.pods.filter((other) => isPresent(cluster, other));
   const changed = !isSameJson(target.before.template, placement.template);
-  const oldPods = earlier.filter((other) => changed || revisionOf(other) !== revisionOf(pod));
+  const oldPods = earlier.filter((other) => changed || revisionHashOf(other) !== revisionHashOf(pod));
   const ownPods = unique([...earlier, ...rollout.placed.map((placing) => placing.pod)]);
   const missing = Math.max(1, rollout.replicas - (ownPods.length - oldPods.length));
   return { cluster, target, placement, pod, ownPods, oldPods, missing, refusals };

@@ -5,8 +5,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import { holdersOf } from "@/lib/diagnose/holders";
 import { taintList } from "@/lib/k8s/words";
 import type { FilterReason } from "@/lib/scheduler/filter-result";
-import type { Reason } from "@/lib/scheduler/reasons";
-import { obstacleName, reasonClause } from "@/lib/scheduler/reasons";
+import { obstacleName, type Reason, reasonClause } from "@/lib/scheduler/reasons";
 import { holderList } from "./phrases";
 
 /** One reason, with both sides' values, as a clause whose subject is the pod. */

@@ -2,8 +2,7 @@ import { code } from "@/lib/base/prose";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Extender } from "@/lib/k8s/types/scheduler-config";
-import type { SchedulerPlugin } from "../plugin";
-import { undecidedEverywhere } from "../plugin";
+import { type SchedulerPlugin, undecidedEverywhere } from "../plugin";
 
 function isAskedAbout({ managedResources = [] }: Extender, { spec }: Pod): boolean {
   const named = allContainers(spec).flatMap(({ resources }) =>

@@ -14,8 +14,7 @@ import {
 import type { Taint } from "@/lib/k8s/types/node";
 import type { NodesReason, ReasonTable, SchedulerPlugin, Scores, Scoring } from "../plugin";
 import { againstHighest, MAX_SCORE } from "../score";
-import type { Status } from "../status";
-import { unresolvable } from "../status";
+import { type Status, unresolvable } from "../status";
 import { TOPICS } from "../topics";
 import { gatedField } from "../unknowns";
 

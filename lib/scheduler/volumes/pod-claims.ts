@@ -3,8 +3,7 @@ import { claimNameOf, isBound, storageClassOf, waitsForConsumer } from "@/lib/k8
 import { namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
-import type { UnknownReason } from "../unknowns";
-import { unread } from "../unknowns";
+import { type UnknownReason, unread } from "../unknowns";
 
 /** One of a pod's claims, followed to its volume and class as far as they exist. */
 export interface PodClaim {

@@ -1,11 +1,10 @@
 import type { Hypothesis } from "@/lib/cluster/cluster";
-import { controllerRef } from "@/lib/cluster/ownership";
+import { controllerRef, isDaemonPod } from "@/lib/cluster/ownership";
 import { fullName } from "@/lib/k8s/kinds";
 import { isTerminating } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Job } from "@/lib/k8s/types/workload";
 import { createPod, deletePod } from "../lifecycle";
-import { isDaemonPod } from "../scale-up/daemons";
 import { countEviction, type JobFailure, jobOf } from "./jobs";
 import type { Effects, Eviction, IncomingPod } from "./outcome";
 import { livePods, replacementOf } from "./replicas";

@@ -1,6 +1,7 @@
 import { groupBy, maxBy, sumBy } from "@/lib/base/collections";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import type { Subject } from "@/lib/cluster/subject";
 import { usesStorage } from "@/lib/k8s/claims";
@@ -15,10 +16,9 @@ import type { Reason } from "@/lib/scheduler/reasons";
 import { runFilters } from "@/lib/scheduler/run-filters";
 import { type AdmissionError, admit } from "../admission/admit";
 import { createPod } from "../lifecycle";
-import type { Order } from "../order";
-import { dependsOnSiblings, otherOrders, playInOrders } from "../order";
+import { dependsOnSiblings, type Order, otherOrders, playInOrders } from "../order";
 import { Placer } from "../placer";
-import { isDaemonPod, isMirrorPod } from "../scale-up/daemons";
+import { isMirrorPod } from "../scale-up/daemons";
 import { moreReplicas } from "./replicas";
 
 export interface PoolRoom {

@@ -1,6 +1,7 @@
 import { noSuch } from "@/lib/base/did-you-mean";
 import type { Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { refOf } from "@/lib/k8s/kinds";
 import { labelValue } from "@/lib/k8s/selectors";
 import { CORDON_TAINT, matchesTaint } from "@/lib/k8s/tolerations";
@@ -8,7 +9,7 @@ import type { Node, Taint } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { targetNodeName } from "../controllers/daemon-pods";
 import { amendGroup } from "../scale-up/amendments";
-import { isDaemonPod, isMirrorPod } from "../scale-up/daemons";
+import { isMirrorPod } from "../scale-up/daemons";
 import { UNREACHABLE } from "../scale-up/node-plans";
 import type { ChangeOf } from "./changes";
 import { drop, evict, exists } from "./evict";

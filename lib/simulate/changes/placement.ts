@@ -1,5 +1,6 @@
 import type { Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
 import { fullName } from "@/lib/k8s/kinds";
 import { priorityOf } from "@/lib/k8s/pods";
@@ -9,7 +10,6 @@ import { Demands } from "../demand";
 import { followsOthers, inOrder, type Order } from "../order";
 import { Placer } from "../placer";
 import { allOrNothing } from "../queues/gang-moves";
-import { isDaemonPod } from "../scale-up/daemons";
 import { create, evict, exists } from "./evict";
 import { mayEvict } from "./eviction-api";
 import type { Effects, Move } from "./outcome";

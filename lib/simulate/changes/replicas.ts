@@ -1,5 +1,5 @@
 import type { Cluster } from "@/lib/cluster/cluster";
-import { controllerRef, podsOf } from "@/lib/cluster/ownership";
+import { controllerRef, isDaemonPod, podsOf } from "@/lib/cluster/ownership";
 import { isKind, kindKey } from "@/lib/k8s/kinds";
 import { isFinished, isTerminating } from "@/lib/k8s/pods";
 import type { Pod, PodSpec } from "@/lib/k8s/types/pod";
@@ -50,7 +50,7 @@ export function replacementOf(cluster: Cluster, pod: Pod): Pod {
   const index = maker && isKind(maker, "StatefulSet") ? indexIn(maker, pod) : 0;
   const model = !maker || isUpToDate(maker, pod) ? pod : controllerPod(maker, revisionOf(cluster, maker).hash, index);
   const { name, namespace, ownerReferences } = pod.metadata;
-  const home = controllerRef(pod)?.kind === "DaemonSet" ? pod.spec.nodeName : undefined;
+  const home = isDaemonPod(pod) ? pod.spec.nodeName : undefined;
   const { labels, annotations } = model.metadata;
   return {
     ...pod,

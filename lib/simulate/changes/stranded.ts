@@ -1,6 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
 import { usesStorage } from "@/lib/k8s/claims";
 import { fullName } from "@/lib/k8s/kinds";
@@ -14,7 +15,7 @@ import { runFilters } from "@/lib/scheduler/run-filters";
 import { admit } from "../admission/admit";
 import { deletePod } from "../lifecycle";
 import { Placer } from "../placer";
-import { isDaemonPod, isMirrorPod } from "../scale-up/daemons";
+import { isMirrorPod } from "../scale-up/daemons";
 import type { ChangeResult } from "./outcome";
 import { replacementOf } from "./replicas";
 

@@ -6,10 +6,6 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import { admit } from "../admission/admit";
 import { desiredPods } from "../controllers/desired-pods";
 
-export function isDaemonPod(pod: Pod): boolean {
-  return controllerRef(pod)?.kind === "DaemonSet";
-}
-
 /** The API's copy of a pod that a kubelet runs from a file. */
 export function isMirrorPod(pod: Pod): boolean {
   return pod.metadata.annotations?.["kubernetes.io/config.mirror"] !== undefined || controllerRef(pod)?.kind === "Node";

@@ -2,6 +2,7 @@ import { ensure } from "@/lib/base/collections";
 import { jsonOf } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { isDaemonPod } from "@/lib/cluster/ownership";
 import { boundTo } from "@/lib/k8s/pods";
 import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import type { KubeObject } from "@/lib/k8s/types/meta";
@@ -10,7 +11,7 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import { type FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
 import { frameworkOf, localOnly } from "@/lib/scheduler/framework";
 import { isUnknown } from "@/lib/scheduler/unknowns";
-import { clusterOfNodes, daemonPods, isDaemonPod, isMirrorPod } from "./daemons";
+import { clusterOfNodes, daemonPods, isMirrorPod } from "./daemons";
 import { nameKeys } from "./likeness";
 import type { NodePlan } from "./node-plans";
 

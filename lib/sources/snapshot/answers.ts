@@ -3,25 +3,16 @@ import { isRecord } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { controllerRef } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
-import { type Diagnosis, diagnose, failedDiagnosis } from "@/lib/diagnose/diagnose";
+import { type Diagnosis, diagnosisOf } from "@/lib/diagnose/diagnose";
 import { closest } from "@/lib/diagnose/near-misses/likeness";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { withFilterResult } from "@/lib/scheduler/run-filters";
 import type { ChangedAnswer } from "./format";
 
 // What podfit says of a cluster, so that its anonymous copy can be held to the same.
 
 /** Replicas mostly share one answer, so a large workload is judged by a few of them. */
 const MOST_REPLICAS = 5;
-
-function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis {
-  try {
-    return withFilterResult(cluster, subject.pod, (result) => diagnose(subject, result));
-  } catch (error) {
-    return failedDiagnosis(subject, error);
-  }
-}
 
 export function diagnosesOf(cluster: Cluster): Diagnosis[] {
   const byOwner = groupBy(troubledSubjects(cluster), ({ pod }) => controllerRef(pod)?.uid ?? pod);

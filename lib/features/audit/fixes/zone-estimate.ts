@@ -3,7 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { usesStorage } from "@/lib/k8s/claims";
-import { podRequests } from "@/lib/k8s/requests";
+import { requestedBy } from "@/lib/k8s/requests";
 import { selectsNode } from "@/lib/k8s/selectors";
 import { firstUntolerated } from "@/lib/k8s/tolerations";
 import type { PodSpec } from "@/lib/k8s/types/pod";
@@ -31,8 +31,7 @@ function estimate(cluster: Cluster, spec: PodSpec): ZoneEstimate | undefined {
   if (!largest || zones.length < 2) return undefined;
   const [pool, members] = largest;
   const needs = ["cpu", "memory"].map((resource) => {
-    const movable = (node: NodeInfo): number =>
-      sumBy(drainablePods(node), (pod) => podRequests(pod, cluster.features).get(resource) ?? 0);
+    const movable = (node: NodeInfo): number => requestedBy(drainablePods(node), resource, cluster.features);
     const room = (node: NodeInfo): number => USABLE_SHARE * (node.free(resource) + movable(node));
     const rooms = [...byZone.values()].map((nodes) => sumBy(nodes, room));
     const lacking = sumBy(usable, movable) - (sumBy(rooms, Number) - Math.max(...rooms));

@@ -1,5 +1,4 @@
-import type { JsonObject, Path } from "@/lib/base/json-tree";
-import { isSameJson } from "@/lib/base/json-tree";
+import { isSameJson, type JsonObject, type Path } from "@/lib/base/json-tree";
 import { amountOf } from "@/lib/k8s/quantity";
 import type { Container } from "@/lib/k8s/types/pod";
 import type { FieldEdit } from "../../plan/fields";

@@ -1,10 +1,8 @@
 import { unique } from "@/lib/base/collections";
 import { formatTaint } from "@/lib/k8s/tolerations";
-import type { CloudPool, PoolChange } from "../../plan/node-pool";
-import { AKS_SPOT, aksCluster } from "../../plan/node-pool";
+import { AKS_SPOT, aksCluster, type CloudPool, type PoolChange } from "../../plan/node-pool";
 import type { Script } from "../script";
-import type { Word } from "../shell";
-import { shellLine } from "../shell";
+import { shellLine, type Word } from "../shell";
 import { atLeast, editedList, labelWords, taintWord } from "./lists";
 
 function isWindows({ labels }: CloudPool): boolean {

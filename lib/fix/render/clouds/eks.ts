@@ -1,8 +1,7 @@
 import { REGION_LABEL } from "@/lib/k8s/selectors";
 import type { CloudPool, PoolChange } from "../../plan/node-pool";
 import type { Script } from "../script";
-import type { Word } from "../shell";
-import { shellLine } from "../shell";
+import { shellLine, type Word } from "../shell";
 import { atLeast } from "./lists";
 
 const EFFECTS = { NoSchedule: "NO_SCHEDULE", NoExecute: "NO_EXECUTE", PreferNoSchedule: "PREFER_NO_SCHEDULE" };

@@ -1,7 +1,6 @@
 import type { CloudPool, PoolChange } from "../../plan/node-pool";
 import type { Script } from "../script";
-import type { Word } from "../shell";
-import { shellLine, shellQuote } from "../shell";
+import { shellLine, shellQuote, type Word } from "../shell";
 import { editedList, labelWords, taintWord } from "./lists";
 
 /** From the API's `key:value:NO_SCHEDULE` to the flag's `key=value:NoSchedule`. */

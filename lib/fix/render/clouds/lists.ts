@@ -1,7 +1,6 @@
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
-import type { Word } from "../shell";
-import { outputOf, shellLine } from "../shell";
+import { outputOf, shellLine, type Word } from "../shell";
 
 export function labelWords(labels: Labels): string[] {
   return Object.entries(labels).map(([key, value]) => `${key}=${value}`);

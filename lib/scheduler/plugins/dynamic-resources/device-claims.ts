@@ -4,8 +4,7 @@ import type { Features } from "@/lib/k8s/features";
 import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import type { DeviceDemand, DeviceSelector, ResourceClaim } from "@/lib/k8s/types/device";
 import type { Pod } from "@/lib/k8s/types/pod";
-import type { UnknownReason } from "../../unknowns";
-import { gatedField, unread } from "../../unknowns";
+import { gatedField, type UnknownReason, unread } from "../../unknowns";
 import type { DeviceReason } from "./reasons";
 import { appliesTaintRules } from "./taints";
 

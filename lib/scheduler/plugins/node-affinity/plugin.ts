@@ -17,8 +17,7 @@ import { reasonWhere } from "../../explain";
 import type { NodesReason, SchedulerPlugin, Scores, Scoring } from "../../plugin";
 import { againstHighest } from "../../score";
 import { unresolvable } from "../../status";
-import type { NodeAffinityReason, NodeRequirement } from "./reasons";
-import { NODE_AFFINITY_REASONS } from "./reasons";
+import { NODE_AFFINITY_REASONS, type NodeAffinityReason, type NodeRequirement } from "./reasons";
 import { nodesSelectedBy, selectionKey } from "./selected-nodes";
 
 const MISMATCH = unresolvable("node(s) didn't match Pod's node affinity/selector");

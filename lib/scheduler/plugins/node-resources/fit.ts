@@ -7,8 +7,7 @@ import type { NodesReason, SchedulerPlugin } from "../../plugin";
 import type { FailedStatus, Status } from "../../status";
 import { unread } from "../../unknowns";
 import { leftToDevices } from "../dynamic-resources/extended-resources";
-import type { ResourceReason } from "./reasons";
-import { RESOURCE_REASONS } from "./reasons";
+import { RESOURCE_REASONS, type ResourceReason } from "./reasons";
 import { scoreAllocation } from "./scores";
 
 const PODS = ["Pod"];

@@ -6,13 +6,11 @@ import { matchesSelector } from "@/lib/k8s/selectors";
 import type { Pod, SpreadConstraint } from "@/lib/k8s/types/pod";
 import { reasonWhere } from "../../explain";
 import { type NodesReason, type SchedulerPlugin, undecidedEverywhere } from "../../plugin";
-import type { Status } from "../../status";
-import { unresolvable, unschedulable } from "../../status";
+import { type Status, unresolvable, unschedulable } from "../../status";
 import { unread } from "../../unknowns";
 import { constraintsOf } from "./constraints";
 import { countSpread, type SpreadCounts } from "./counts";
-import type { SpreadReason } from "./reasons";
-import { SPREAD_REASONS } from "./reasons";
+import { SPREAD_REASONS, type SpreadReason } from "./reasons";
 import { scoreSpread } from "./score";
 
 const SKEWED = unschedulable("node(s) didn't match pod topology spread constraints");

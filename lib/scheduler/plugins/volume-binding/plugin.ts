@@ -8,13 +8,10 @@ import { HOSTNAME_LABEL, matchesNodeSelector } from "@/lib/k8s/selectors";
 import type { NodeSelector } from "@/lib/k8s/types/meta";
 import type { PersistentVolume } from "@/lib/k8s/types/storage";
 import { reasonsByNode, reasonWhere } from "../../explain";
-import type { FilterState, SchedulerPlugin } from "../../plugin";
-import { rejectAll } from "../../plugin";
+import { type FilterState, rejectAll, type SchedulerPlugin } from "../../plugin";
 import type { ReasonOf } from "../../reasons";
-import type { Status } from "../../status";
-import { unresolvable } from "../../status";
-import type { UnknownReason } from "../../unknowns";
-import { unread } from "../../unknowns";
+import { type Status, unresolvable } from "../../status";
+import { type UnknownReason, unread } from "../../unknowns";
 import { affinityOn, migrationOf } from "../../volumes/in-tree";
 import { type PodClaim, podClaims } from "../../volumes/pod-claims";
 import {
@@ -26,8 +23,7 @@ import {
   type WaitingClaim,
   waitingClaims,
 } from "./late-binding";
-import type { VolumeBindingReason } from "./reasons";
-import { VOLUME_BINDING_REASONS } from "./reasons";
+import { VOLUME_BINDING_REASONS, type VolumeBindingReason } from "./reasons";
 import { scoreStorage } from "./score";
 import { unusableClaims } from "./unusable-claims";
 
