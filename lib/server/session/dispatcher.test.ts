@@ -24,7 +24,7 @@ function tick(milliseconds) {
   vi.spyOn(performance, "now").mockImplementation(() => (now += milliseconds));
 }
 
-const second = { ask: vi.fn(async () => "from the second engine"), stop() {} };
+const second = { isRunning: true, ask: vi.fn(async () => "from the second engine"), stop() {} };
 beforeEach(() => void second.ask.mockClear());
 afterEach(() => vi.restoreAllMocks());
 
@@ -49,7 +49,7 @@ it.each([10, 1])("moves a slow question, and leaves no trace of the attempt (%s 
   expect([await answerQuestion(session, REPORT), await answerQuestion(session, WHAT_IF)]).toEqual(expected);
 });
 
-it.each([false, true])("waits longer for first fixes only to spare a copy (there is one: %s)", async (isRunning) => {
+it.each([false, true])("waits longer for a first answer only to spare a copy (there is one: %s)", async (isRunning) => {
   const session = await demo();
   const dispatcher = new Dispatcher(session, { ...second, isRunning });
   const fixes = { call: "query", name: "fixes", params: { row: "Deployment/ml/embedder" } };

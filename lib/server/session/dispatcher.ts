@@ -16,8 +16,9 @@ export interface SecondEngine {
 
 /** How long one answer may keep the watches and every other question waiting. */
 export const LONGEST_HOLD_MS = 100;
-/** The same for a workload's fixes, the first time that they are asked for. Copying the cluster would take longer. */
+/** The same for a first asking that is likely to end sooner than a second engine could start. */
 const LONGEST_FIRST_HOLD_MS = 1000;
+const MOST_NODES_OF_SMALL_CLUSTER = 50;
 const REMEMBERED_MS = 60_000;
 const SLOW_MS = 1000;
 /** A slow answer that may lag is kept this many times as long as it took. */
@@ -64,7 +65,8 @@ export class Dispatcher {
     for (const [old, { at }] of this.tried) if (Date.now() - at > REMEMBERED_MS) this.tried.delete(old);
     const last = this.tried.get(key);
     if (!last?.isSlow) {
-      const isFirst = !last && !this.second.isRunning && asksForFixes(question);
+      const isSmall = this.session.cluster.nodes.length <= MOST_NODES_OF_SMALL_CLUSTER;
+      const isFirst = !last && !this.second.isRunning && (isSmall || asksForFixes(question));
       if (isFirst) this.tried.set(key, { at: Date.now(), isSlow: false });
       const isTooLong = holdsThreadFor(isFirst ? LONGEST_FIRST_HOLD_MS : LONGEST_HOLD_MS);
       try {
