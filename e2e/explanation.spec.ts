@@ -1,12 +1,12 @@
 import { expect, type Locator, type Page } from "@playwright/test";
-import { explanation, matrixCell, settled } from "./support/dashboard";
+import { explanation, matrixCell, settled, visit } from "./support/dashboard";
 import { clipboardText, expectAccessible } from "./support/page-checks";
-import { test } from "./support/test";
+import { test, testInOpenTab } from "./support/test";
 
 const EMBEDDER = "Deployment/ml/embedder";
 
 async function open(page: Page, row: string, column?: string): Promise<Locator> {
-  await page.goto(`/?${new URLSearchParams({ row, ...(column && { column }) })}`);
+  await visit(page, String(new URLSearchParams({ row, ...(column && { column }) })));
   await expect(explanation(page).getByRole("heading", { level: 2 })).toBeVisible();
   await settled(page);
   return explanation(page);
@@ -31,7 +31,7 @@ test("the cause, who must act and the fix are in sight on a small laptop", async
   await expectAccessible(page);
 });
 
-test("another pool's cell shows why not there, and keeps the recommended fix", async ({ page }) => {
+testInOpenTab("another pool's cell shows why not there, and keeps the recommended fix", async ({ page }) => {
   const panel = await open(page, EMBEDDER);
   await (await matrixCell(page, "embedder", "system")).click();
   await expect(panel.getByRole("heading", { name: "On pool system" })).toBeInViewport();
@@ -78,7 +78,7 @@ test("the keyboard reaches each form of a fix, each node, the meaning and the sc
   await expect(page.getByRole("heading", { name: /^The scheduler ruled out all/ })).toBeVisible();
 });
 
-test("a lack of room shows the sum, and leads to who holds it", async ({ page }) => {
+testInOpenTab("a lack of room shows the sum, and leads to who holds it", async ({ page }) => {
   const panel = await open(page, "Deployment/analytics/query-worker");
   await expect(panel.getByRole("figure", { name: "Closest node" })).toContainText(/Gi short: needs 18Gi/);
   await expect(panel.getByRole("table", { name: "Room on the closest nodes" })).toContainText("free of");
@@ -95,7 +95,7 @@ test("a lack of room shows the sum, and leads to who holds it", async ({ page })
   await expect(panel.getByRole("heading", { level: 2 })).toHaveText("prometheus");
 });
 
-test("a volume is followed to its zone, and a spread is counted per zone", async ({ page }) => {
+testInOpenTab("a volume is followed to its zone, and a spread is counted per zone", async ({ page }) => {
   const panel = await open(page, "StatefulSet/search/indexer");
   await expect(panel.getByRole("list", { name: "From the pod to its volume" }).getByRole("listitem")).toHaveText([
     /^Pod indexer-2/,
@@ -108,19 +108,22 @@ test("a volume is followed to its zone, and a spread is counted per zone", async
   await expect(panel.getByRole("row", { name: /^eu-west-1c/ })).toContainText("0 pods, closed: taint");
 });
 
-test("a managed workload's fix goes to its owner, with the two claims apart and a stopgap", async ({ page }) => {
-  const panel = await open(page, "Deployment/flux-system/source-controller");
-  await expect(panel.getByRole("listitem").filter({ hasText: "Edit here" })).toContainText("AKS extension");
-  await expect(panel.getByRole("term").filter({ hasText: /Verified|Catalogue/ })).toHaveCount(2);
-  await panel.getByRole("tab", { name: /Terraform/ }).click();
-  await expect(panel.getByRole("tabpanel")).toContainText("configuration_settings");
-  await fold(panel, "Stopgap").click();
-  await panel.getByRole("button", { name: "Copy command" }).last().click();
-  expect(await clipboardText(page)).toMatch(/^kubectl patch deployment source-controller/m);
-  await expectAccessible(page);
-});
+testInOpenTab(
+  "a managed workload's fix goes to its owner, with the two claims apart and a stopgap",
+  async ({ page }) => {
+    const panel = await open(page, "Deployment/flux-system/source-controller");
+    await expect(panel.getByRole("listitem").filter({ hasText: "Edit here" })).toContainText("AKS extension");
+    await expect(panel.getByRole("term").filter({ hasText: /Verified|Catalogue/ })).toHaveCount(2);
+    await panel.getByRole("tab", { name: /Terraform/ }).click();
+    await expect(panel.getByRole("tabpanel")).toContainText("configuration_settings");
+    await fold(panel, "Stopgap").click();
+    await panel.getByRole("button", { name: "Copy command" }).last().click();
+    expect(await clipboardText(page)).toMatch(/^kubectl patch deployment source-controller/m);
+    await expectAccessible(page);
+  },
+);
 
-test("a running workload can be pinned to any pool, required or preferred", async ({ page }) => {
+testInOpenTab("a running workload can be pinned to any pool, required or preferred", async ({ page }) => {
   const panel = await open(page, "Deployment/shop/storefront", "general");
   await fold(panel, "Pin to this pool").click();
   await expect(panel.getByText("can land only on general")).toBeVisible();
@@ -131,7 +134,7 @@ test("a running workload can be pinned to any pool, required or preferred", asyn
   await expectAccessible(page);
 });
 
-test("a pod that gets in without help says how, and urges no fix", async ({ page }) => {
+testInOpenTab("a pod that gets in without help says how, and urges no fix", async ({ page }) => {
   const panel = await open(page, "Deployment/media/live-transcoder");
   await expect(panel.getByText(/can get in on node .* by evicting ci\/runner/)).toBeVisible();
   await expect(panel.getByRole("region", { name: "Recommended fix" })).toHaveCount(0);
@@ -139,8 +142,8 @@ test("a pod that gets in without help says how, and urges no fix", async ({ page
   await expect(panel.getByText(/A new node.* would take it, and the pool can add one/)).toBeVisible();
 });
 
-test("a pool shows its room, taints, labels and tenants, and who else could run there", async ({ page }) => {
-  await page.goto("/?column=payments");
+testInOpenTab("a pool shows its room, taints, labels and tenants, and who else could run there", async ({ page }) => {
+  await visit(page, "column=payments");
   const panel = page.getByRole("region", { name: "Pool", exact: true });
   await expect(panel.getByText("dedicated=payments:NoSchedule")).toBeVisible();
   await expect(panel.getByRole("table", { name: "Requested and free" })).toContainText("cpu");
@@ -151,7 +154,7 @@ test("a pool shows its room, taints, labels and tenants, and who else could run 
   await expect(panel.getByRole("heading", { level: 4 })).toHaveText(/^ip-10/);
   await expectAccessible(page);
 
-  await page.goto("/?column=batch");
+  await visit(page, "column=batch");
   await expect(panel.getByRole("heading", { name: "What a new node would have" })).toBeVisible();
   await panel.getByRole("button", { name: "analytics/nightly-export" }).click();
   await expect(explanation(page).getByRole("heading", { name: "On pool batch" })).toBeVisible();

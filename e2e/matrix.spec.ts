@@ -1,10 +1,10 @@
 import { expect, type Page } from "@playwright/test";
-import { explanation, matrixCell, matrixRow, settled } from "./support/dashboard";
+import { explanation, matrixCell, matrixRow, settled, visit } from "./support/dashboard";
 import { clipboardText, expectAccessible } from "./support/page-checks";
-import { test } from "./support/test";
+import { test, testInOpenTab } from "./support/test";
 
-async function open(page: Page, address = "/") {
-  await page.goto(address);
+async function open(page: Page, query = "") {
+  await visit(page, query);
   await settled(page);
 }
 
@@ -30,9 +30,9 @@ test("the first screen says what is wrong, and one click copies a fix", async ({
   expect(await clipboardText(page)).not.toBe("");
 });
 
-test("twenty lines are in sight on a laptop, in Pending as in All", async ({ page }) => {
-  for (const address of ["/", "/?view=all"]) {
-    await open(page, address);
+testInOpenTab("twenty lines are in sight on a laptop, in Pending as in All", async ({ page }) => {
+  for (const query of ["", "view=all"]) {
+    await open(page, query);
     const inSight = await page.getByRole("grid").evaluate((grid) => {
       const { bottom } = grid.getBoundingClientRect();
       const rows = [...grid.querySelectorAll("[role=rowgroup] > [role=row]")];
@@ -42,7 +42,7 @@ test("twenty lines are in sight on a laptop, in Pending as in All", async ({ pag
   }
 });
 
-test("a release folds to its roll-up, by mouse and by keyboard", async ({ page }) => {
+testInOpenTab("a release folds to its roll-up, by mouse and by keyboard", async ({ page }) => {
   await open(page);
   const release = page.getByRole("gridcell", { name: /^argocd .*0 of 7 running/ });
   await release.click();
@@ -86,7 +86,8 @@ test("a simulated answer is always marked, and goes with the simulation", async 
   expectedErrors.push(/net::ERR_/);
   const server = await serve(["--demo"]);
   await page.setViewportSize({ width: 390, height: 844 });
-  await open(page, `${server.url}/?whatif=remove-pool:payments&row=Deployment/payments/gateway`);
+  await page.goto(`${server.url}/?whatif=remove-pool:payments&row=Deployment/payments/gateway`);
+  await settled(page);
   await explanation(page).evaluate((panel) => panel.scrollTo(0, panel.scrollHeight));
   await expect(explanation(page).getByText("Simulated, not real.")).toBeInViewport();
   await explanation(page).getByRole("button", { name: "Copy as Markdown" }).click();
@@ -98,8 +99,8 @@ test("a simulated answer is always marked, and goes with the simulation", async 
   await expect(page.getByRole("main")).not.toContainText(/gateway|workloads waiting|Copy command/);
 });
 
-test("with no intended pool the user chooses one", async ({ page }) => {
-  await open(page, "/?row=StatefulSet/analytics/coordinator");
+testInOpenTab("with no intended pool the user chooses one", async ({ page }) => {
+  await open(page, "row=StatefulSet/analytics/coordinator");
   await expect(await matrixCell(page, "coordinator", "memory")).toHaveAccessibleName(/Closest pool/);
   await expect(explanation(page)).not.toContainText("intended pool");
   await explanation(page)
@@ -109,8 +110,8 @@ test("with no intended pool the user chooses one", async ({ page }) => {
   await expect(explanation(page).getByRole("heading", { name: "To run on pool general" })).toBeVisible();
 });
 
-test("cells tell their states apart in words", async ({ page }) => {
-  await open(page, "/?ns=analytics");
+testInOpenTab("cells tell their states apart in words", async ({ page }) => {
+  await open(page, "ns=analytics");
   await expect(await matrixCell(page, "query-worker", "memory")).toHaveAccessibleName(
     /^Full now: memory\. 2 pods running here\. Intended pool$/i,
   );
@@ -122,7 +123,7 @@ test("cells tell their states apart in words", async ({ page }) => {
 });
 
 test("the selection is in the address, and Back undoes it", async ({ page }) => {
-  await open(page, "/?q=embedder");
+  await open(page, "q=embedder");
   await (await matrixCell(page, "embedder", "gpu")).click();
   await expect(page).toHaveURL(/row=Deployment%2Fml%2Fembedder&column=gpu/);
   await page.reload();
@@ -136,7 +137,7 @@ test("the selection is in the address, and Back undoes it", async ({ page }) => 
 });
 
 test("a link to a row far down scrolls to it", async ({ page }) => {
-  await open(page, "/?view=all&row=Deployment/payments/ledger");
+  await open(page, "view=all&row=Deployment/payments/ledger");
   await expect(matrixRow(page, "ledger")).toBeInViewport({ ratio: 0.9 });
 });
 
@@ -164,7 +165,7 @@ test("the keyboard alone searches, moves, opens and closes", async ({ page }) =>
   await expect(page).toHaveURL(/q=analytics&column=batch$/);
 });
 
-test("causes, states, namespaces and pools filter the rows", async ({ page }) => {
+testInOpenTab("causes, states, namespaces and pools filter the rows", async ({ page }) => {
   await open(page);
   await page.getByRole("button", { name: /never created/ }).click();
   await expect(matrixRow(page, "preview")).toContainText("Never created");
@@ -188,7 +189,7 @@ test("causes, states, namespaces and pools filter the rows", async ({ page }) =>
   await expectAccessible(page);
 });
 
-test("Misplaced and All show running pods, and the columns regroup", async ({ page }) => {
+testInOpenTab("Misplaced and All show running pods, and the columns regroup", async ({ page }) => {
   await open(page);
   await page.getByRole("radio", { name: /^Misplaced/ }).click();
   await expect(await matrixCell(page, "ledger", "general")).toHaveAccessibleName(/2 pods running here/);
@@ -241,7 +242,7 @@ test("the tour is offered once, and blocks nothing", async ({ page }) => {
   await page.getByRole("grid").getByRole("columnheader", { name: /^gpu/ }).click();
   await expect(page).toHaveURL(/column=gpu/);
   await tour.getByRole("button", { name: "Close" }).click();
-  await open(page);
+  await page.reload();
   await expect(page.getByRole("button", { name: "Tour", exact: true })).toBeVisible();
 });
 

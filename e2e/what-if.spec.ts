@@ -1,7 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
-import { explanation, matrixRow, settled } from "./support/dashboard";
+import { explanation, matrixRow, settled, visit } from "./support/dashboard";
 import { expectAccessible } from "./support/page-checks";
-import { test } from "./support/test";
+import { test, testInOpenTab } from "./support/test";
 
 const bar = (page: Page): Locator => page.getByRole("region", { name: "What if" });
 const form = (page: Page): Locator => page.getByRole("dialog", { name: "Add a what-if change" });
@@ -97,20 +97,23 @@ test("a link to a node that is gone says so, and can be left", async ({ page, ex
   await expect(page.getByRole("grid")).toBeVisible();
 });
 
-test("a running workload shows its headroom, which follows the what-if, and its preferences", async ({ page }) => {
-  await page.goto("/?view=all&row=Deployment/shop/storefront");
-  await explanation(page).getByText("Why this node?").click();
-  await expect(page.getByRole("list", { name: "Scores by pool" })).toContainText("likeliest");
-  await expect(explanation(page)).toContainText("breaks ties at random");
+testInOpenTab(
+  "a running workload shows its headroom, which follows the what-if, and its preferences",
+  async ({ page }) => {
+    await visit(page, "view=all&row=Deployment/shop/storefront");
+    await explanation(page).getByText("Why this node?").click();
+    await expect(page.getByRole("list", { name: "Scores by pool" })).toContainText("likeliest");
+    await expect(explanation(page)).toContainText("breaks ties at random");
 
-  await explanation(page).getByText("Headroom", { exact: true }).click();
-  const room = page.getByRole("table", { name: "Headroom by pool" }).getByRole("row", { name: /^general / });
-  const replicas = async (): Promise<number> => Number(await room.getByRole("cell").first().innerText());
-  const before = await replicas();
-  await expectAccessible(page);
-  await add(page, "Add nodes", { Pool: "general", "How many": "2" });
-  // No real answer stays on screen under a simulation, so the panel starts afresh.
-  await expect(explanation(page)).toContainText("In this simulation");
-  await explanation(page).getByText("Headroom", { exact: true }).click();
-  await expect.poll(replicas).toBeGreaterThan(before);
-});
+    await explanation(page).getByText("Headroom", { exact: true }).click();
+    const room = page.getByRole("table", { name: "Headroom by pool" }).getByRole("row", { name: /^general / });
+    const replicas = async (): Promise<number> => Number(await room.getByRole("cell").first().innerText());
+    const before = await replicas();
+    await expectAccessible(page);
+    await add(page, "Add nodes", { Pool: "general", "How many": "2" });
+    // No real answer stays on screen under a simulation, so the panel starts afresh.
+    await expect(explanation(page)).toContainText("In this simulation");
+    await explanation(page).getByText("Headroom", { exact: true }).click();
+    await expect.poll(replicas).toBeGreaterThan(before);
+  },
+);

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { constants, setPriority } from "node:os";
 import { parseArgs } from "node:util";
 import { whyNoChromium } from "@/e2e/support/chromium";
 import { whyNoLab } from "@/lab/binaries";
@@ -11,6 +12,8 @@ interface Suite {
   env?: Record<string, string>;
   /** Why it cannot run here, and how to get what it needs. */
   obstacle?: string;
+  /** It gets only the CPU that the others leave. */
+  yields?: boolean;
 }
 
 const vitest = (project: string): string[] => ["node_modules/vitest/vitest.mjs", "run", `--project=${project}`];
@@ -30,15 +33,17 @@ const heavySuites: Suite[] = [
 const lightSuites: Suite[] = [
   { title: "Unit tests and recorded scheduler verdicts", command: vitest("unit") },
   { title: "The built command and server", command: vitest("built") },
-  {
-    title: "Installs from a tarball and from a git URL",
-    command: vitest("install"),
-    obstacle: all ? undefined : "They download and build everything again. Run them with: npm test -- --all",
-  },
 ];
 
+const installs: Suite = {
+  title: "Installs from a tarball and from a git URL",
+  command: vitest("install"),
+  obstacle: all ? undefined : "They download and build everything again. Run them with: npm test -- --all",
+  yields: true,
+};
+
 /** Prints the suite's output in one piece when it ends, and gives a line for the summary. */
-async function run({ title, command, env, obstacle }: Suite): Promise<string> {
+async function run({ title, command, env, obstacle, yields }: Suite): Promise<string> {
   if (obstacle) return `${all ? "FAILED " : "skipped"}  ${title}. ${obstacle}`;
   console.log(`Started: ${title}`);
   const started = performance.now();
@@ -47,6 +52,7 @@ async function run({ title, command, env, obstacle }: Suite): Promise<string> {
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
+  if (yields && child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   const output: Buffer[] = [];
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output.push(chunk));
   const [status] = await once(child, "close");
@@ -60,6 +66,6 @@ async function runInTurn(suites: Suite[]): Promise<string[]> {
   return lines;
 }
 
-const summary = (await Promise.all([lightSuites, heavySuites].map(runInTurn))).flat();
+const summary = (await Promise.all([lightSuites, heavySuites, [installs]].map(runInTurn))).flat();
 console.log(summary.join("\n"));
 process.exitCode = summary.some((line) => line.startsWith("FAILED")) ? 1 : 0;

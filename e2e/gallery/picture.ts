@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page, test } from "@playwright/test";
+import { visit } from "../support/dashboard";
 
 /** Debian's fonts-dejavu-core has both. A machine's other fonts must not change the pictures. */
 const FONTS = { "--font-sans": '"DejaVu Sans"', "--font-mono": '"DejaVu Sans Mono"' };
@@ -31,11 +32,7 @@ export async function expectPicture(part: Locator, name: string, mask: Locator[]
 
 export type State = [name: string, query: string, colorScheme?: "dark"];
 
-/** Changes the address as the page's own controls do, which is much quicker than loading it again. */
 export async function show(page: Page, [, query, colorScheme]: State): Promise<void> {
   await page.emulateMedia({ colorScheme: colorScheme ?? "light" });
-  await page.evaluate(async (query) => {
-    history.pushState(null, "", `?${query}`);
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-  }, query);
+  await visit(page, query);
 }

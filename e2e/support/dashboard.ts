@@ -23,6 +23,15 @@ export async function settled(page: Page): Promise<void> {
   await expect(page.locator("[data-skeleton], [aria-busy=true]")).toHaveCount(0);
 }
 
+/** Loads the matrix with this query. On an open page it changes only the query, as the page's own controls do. */
+export async function visit(page: Page, query: string): Promise<void> {
+  if (page.url() === "about:blank") return void (await page.goto(`/?${query}`));
+  await page.evaluate(async (query) => {
+    history.pushState(null, "", `?${query}`);
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  }, query);
+}
+
 /** Saves objects as `kubectl get -o json` would, and gives the file's path. */
 export function dumpFile(name: string, items: object[]): string {
   const file = test.info().outputPath(name);

@@ -1,5 +1,6 @@
-import { test as base, expect } from "@playwright/test";
+import { test as base, expect, type Page } from "@playwright/test";
 import { type Lab, type LabOptions, sharedLab } from "@/lab/lab";
+import { settled, visit } from "./dashboard";
 import { type Launch, type Served, servePodfit } from "./podfit";
 
 interface TestFixtures {
@@ -13,7 +14,7 @@ interface TestFixtures {
 }
 
 /** Playwright's `test`, with `baseURL` on the demo. A page that logs an error or calls another origin fails it. */
-export const test = base.extend<TestFixtures, { demoUrl: string }>({
+export const test = base.extend<TestFixtures, { demoUrl: string; tab: Page }>({
   demoUrl: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -21,6 +22,18 @@ export const test = base.extend<TestFixtures, { demoUrl: string }>({
       const demo = await servePodfit(["--demo"]);
       await use(demo.url);
       await demo.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  tab: [
+    async ({ browser, demoUrl }, use, { project }) => {
+      const { viewport, permissions, reducedMotion } = project.use;
+      const page = await browser.newContext({ viewport, permissions, reducedMotion }).then((own) => own.newPage());
+      await page.goto(demoUrl);
+      await settled(page);
+      await use(page);
+      await page.context().close();
     },
     { scope: "worker" },
   ],
@@ -65,4 +78,18 @@ export const test = base.extend<TestFixtures, { demoUrl: string }>({
     },
     { auto: true },
   ],
+});
+
+/**
+ * A `test` whose page is on the demo's matrix already, and is shared with the worker's other such tests. Loading the
+ * page costs more than most tests do. It is not for a test of a first visit, or one that resizes or leaves the page.
+ */
+export const testInOpenTab = test.extend({
+  context: ({ tab }, use) => use(tab.context()),
+  page: async ({ tab }, use) => {
+    // With no row to show, the grid and the panel go, and their state with them.
+    await visit(tab, "q=no-such-workload");
+    await tab.getByRole("heading", { name: "No workload here matches" }).waitFor();
+    await use(tab);
+  },
 });
