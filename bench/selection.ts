@@ -7,7 +7,7 @@ const SELECTIONS = 40;
 
 function figure(what: string, times: number[], mostMs: number): Figure {
   const [median, high] = [percentile(times, 0.5), percentile(times, 0.95)];
-  const measured = `${median.toFixed(0)} ms median, ${high.toFixed(0)} ms at the 95th percentile`;
+  const measured = `${median.toFixed(0)} ms median, ${high.toFixed(0)} ms at the 95th percentile, ${Math.max(...times).toFixed(0)} ms at worst`;
   return { what, measured, target: `${mostMs} ms`, met: high <= mostMs };
 }
 
