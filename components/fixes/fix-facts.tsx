@@ -22,7 +22,7 @@ const BASES: Record<Exclude<Basis, "workload">, { term: string; source: string }
   guess: { term: "Guessed", source: "if the usual names hold: confirm that first" },
 };
 
-const DOUBT = /^Not verified: |^(?=podfit cannot check)/;
+const UNVERIFIED = /^Not verified: |^(?=podfit cannot check)/;
 
 /** The first claim: the changed pod fits. */
 function outcomeFact({ verified, poolsAfter, format, notes, release }: Fix): Fact {
@@ -32,7 +32,7 @@ function outcomeFact({ verified, poolsAfter, format, notes, release }: Fix): Fac
     const sentences = [`All replicas of ${release ? "these workloads fit together" : "the changed pod fit"}${where}.`];
     return { term: "Verified", icon: "check-circle", tone: "good", sentences };
   }
-  const unknowns = notes.filter((note) => DOUBT.test(note)).map((note) => note.replace(DOUBT, ""));
+  const unknowns = notes.filter((note) => UNVERIFIED.test(note)).map((note) => note.replace(UNVERIFIED, ""));
   const why = unknowns.length > 0 ? unknowns.join(" ") : "podfit cannot check all of this.";
   const sentences = format === "none" ? [] : [`${why}${pools && ` The pods should land on ${pools}.`}`];
   return { term: "Not verified", icon: "question", tone: "unknown", sentences };
@@ -69,7 +69,7 @@ export function FixFacts({ fix }: { fix: Fix }): ReactNode {
     { term: "Weakens", icon: "warning", tone: "warn", sentences: weakens },
     { term: "Also needs", icon: "plus", tone: "warn", sentences: alsoNeeds },
     { term: "Stopgap", icon: "clock", tone: "warn", sentences: fleeting },
-    { term: "Note", icon: "info", tone: "neutral", sentences: notes.filter((note) => !DOUBT.test(note)) },
+    { term: "Note", icon: "info", tone: "neutral", sentences: notes.filter((note) => !UNVERIFIED.test(note)) },
   ];
   const told = facts.filter(({ sentences }) => sentences.length > 0);
   if (told.length === 0) return null;

@@ -17,7 +17,7 @@ export interface Sources {
   context(name: string): void;
   chooseFiles(opening: Opening): void;
   drop(files: Promise<File[]>): void;
-  /** A paste is often a slip, so it never leaves a cluster without asking. Text of no use to podfit is ignored. */
+  /** A paste is often an accident, so it never leaves a cluster without asking. Text of no use to podfit is ignored. */
   paste(files: File[], text: string): void;
 }
 

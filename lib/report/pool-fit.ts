@@ -64,6 +64,6 @@ export function poolFit(filterResult: FilterResult, pool: Pool | ScalablePool): 
   if ((fit.state !== "fits" && fit.state !== "scale-up") || hasKnownScheduler(cluster, pod)) return fit;
   // Another scheduler has rules of its own, so passing the default filters promises nothing.
   const nodes = "nodes" in pool ? pool.nodes.filter((node) => filterResult.outcome(node) === "pass") : [];
-  const doubt: FilterReason = { filter: "ForeignParts", reason: unknownScheduler(pod), nodes };
-  return { ...fit, state: "unknown", filterReasons: [...fit.filterReasons, doubt] };
+  const unknown: FilterReason = { filter: "ForeignParts", reason: unknownScheduler(pod), nodes };
+  return { ...fit, state: "unknown", filterReasons: [...fit.filterReasons, unknown] };
 }

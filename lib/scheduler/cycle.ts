@@ -13,7 +13,7 @@ import { type UnknownReason, unread } from "./unknowns";
 export class ActiveFilter {
   readonly name: PluginName;
   readonly unknowns: readonly UnknownReason[];
-  private readonly isDoubtful: boolean;
+  private readonly hasUnknowns: boolean;
 
   constructor(
     readonly plugin: AnyPlugin,
@@ -22,12 +22,12 @@ export class ActiveFilter {
   ) {
     this.name = plugin.name;
     this.unknowns = state.unknowns ?? unread(cluster, plugin.reads);
-    this.isDoubtful = this.unknowns.length > 0;
+    this.hasUnknowns = this.unknowns.length > 0;
   }
 
   statusOn(node: NodeInfo): Status {
     const status = this.state.filter(node);
-    return this.isDoubtful && status === "pass" ? "unknown" : status;
+    return this.hasUnknowns && status === "pass" ? "unknown" : status;
   }
 }
 

@@ -11,7 +11,7 @@ const TINTS: Record<Severity, Tint> = { outage: "red", degraded: "yellow", block
 const FEW = 3;
 const MOST_LISTED = 20;
 
-interface Telling {
+interface TextOptions {
   screen: Screen;
   inFull: boolean;
   /** The commands that are printed already. Several findings often share one. */
@@ -20,7 +20,7 @@ interface Telling {
 
 function findingText(
   { rule, severity, summary, changes, fixes }: FindingEntry,
-  { screen, inFull, told }: Telling,
+  { screen, inFull, told }: TextOptions,
 ): string {
   const fixTexts = fixes.map((fix, index) => {
     const label = index === 0 ? "Fix" : "Or";
@@ -58,14 +58,14 @@ export function auditText(report: AuditReport, sourceName: string, screen: Scree
       nameOfRow,
     ),
   ];
-  const telling = { screen, inFull: groups.length <= FEW, told: new Set<string>() };
+  const options = { screen, inFull: groups.length <= FEW, told: new Set<string>() };
   const notes = findings.filter(isBrief);
   const blocks = [
     paragraph(screen, "", `${sourceName}: ${summary}`, "bold"),
     warnings.map((warning) => paragraph(screen, "Warning: ", warning, "yellow")).join("\n"),
     ...groups.map(
       ([name, own]) =>
-        `${paragraph(screen, "", name, "bold")}\n${own.map((finding) => findingText(finding, telling).trimEnd()).join("\n\n")}`,
+        `${paragraph(screen, "", name, "bold")}\n${own.map((finding) => findingText(finding, options).trimEnd()).join("\n\n")}`,
     ),
     listText(
       "Notes",
@@ -82,7 +82,7 @@ export function auditText(report: AuditReport, sourceName: string, screen: Scree
       silenced.map((each) => `${nameOfRow(each)} (${each.rule}): ${each.reason}`),
       screen,
     ),
-    (!telling.inFull || notes.length > 0) &&
+    (!options.inFull || notes.length > 0) &&
       screen.paint("dim", "podfit audit NS/NAME gives every fix of one workload in full."),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;

@@ -8,7 +8,7 @@ import { fixText, fixTitle } from "./fix";
 import { VERDICT_LOOKS } from "./matrix";
 import { scoreLines } from "./scores";
 
-interface Telling {
+interface TextOptions {
   inFull: boolean;
   /** The commands printed so far. */
   told: Set<string>;
@@ -64,7 +64,7 @@ function nodeLines({ feasibleNodes, unknownNodes, rejectedBy = {}, message }: Re
 }
 
 /** Where an owner has no field for the fix, the first only says so, and the workaround follows it. */
-function fixLines({ fixes }: ReportEntry, { inFull, told }: Telling, screen: Screen): string[] {
+function fixLines({ fixes }: ReportEntry, { inFull, told }: TextOptions, screen: Screen): string[] {
   const [first] = fixes;
   if (!first) return [];
   if (told.has(first.command)) return [`${fixTitle(first, "Fix", screen)}\n    The same command as above.`];
@@ -78,9 +78,9 @@ function fixLines({ fixes }: ReportEntry, { inFull, told }: Telling, screen: Scr
 }
 
 /** One workload's equal replicas: the cause, the reasons and the fix. */
-export function entryText([entry, ...alike]: ReportEntry[], telling: Telling, screen: Screen): string {
+export function entryText([entry, ...alike]: ReportEntry[], options: TextOptions, screen: Screen): string {
   if (!entry) return "";
-  const { inFull } = telling;
+  const { inFull } = options;
   const { summary, selfCheck, preemption, notes = [] } = entry;
   return [
     heading(entry, alike.length, screen, sharedHeading([entry, ...alike])),
@@ -92,7 +92,7 @@ export function entryText([entry, ...alike]: ReportEntry[], telling: Telling, sc
     selfCheck && (inFull || !selfCheck.agrees) && paragraph(screen, "  ", selfCheck.text, "dim"),
     ...nodeLines(entry, screen),
     ...scoreLines(entry, screen),
-    ...fixLines(entry, telling, screen),
+    ...fixLines(entry, options, screen),
   ]
     .filter(Boolean)
     .join("\n")

@@ -15,7 +15,7 @@ const MARKS: Record<WorkloadResult, string> = {
 export function workloadLines({ workloads }: ReleaseOutcome, screen: Screen): string[] {
   return workloads.map((workload) => {
     const { name, result, summary, basis } = workload;
-    const doubt = basis === "guess" ? " Its path is a guess." : "";
-    return paragraph(screen, `    ${MARKS[result]} `, `${name} (${workloadRole(workload)}): ${summary}${doubt}`);
+    const caveat = basis === "guess" ? " Its path is a guess." : "";
+    return paragraph(screen, `    ${MARKS[result]} `, `${name} (${workloadRole(workload)}): ${summary}${caveat}`);
   });
 }

@@ -6,7 +6,7 @@ test.each([
   ["sdd", ["ssd", "hdd"], "ssd"],
   ["high_memory", ["high-memory"], "high-memory"],
   ["prodcution", ["production", "staging"], "production"],
-])("%s is a slip among %j", (written, candidates, meant) => {
+])("%s is a typo among %j", (written, candidates, meant) => {
   expect(closest(written, candidates)?.text).toBe(meant);
 });
 
@@ -20,6 +20,6 @@ test.each([
   ["gpu", ["cpu"]],
   ["hdd", ["ssd"]],
   ["bat", ["bar", "baz"]],
-])("%s is no slip for %j", (written, candidates) => {
+])("%s is no typo for %j", (written, candidates) => {
   expect(closest(written, candidates)).toBeUndefined();
 });

@@ -7,7 +7,7 @@ import { isExtendedResource, largestAnywhere, poolTraits } from "../node-facts";
 import type { NearMiss, RequestAndLimit } from "./kinds";
 import { closest } from "./likeness";
 
-/** Gives the quantity that was meant, if this one looks like a slip beside the largest node's amount. */
+/** Gives the quantity that was meant, if this one looks like a typo beside the largest node's amount. */
 type UnitCheck = (quantity: Quantity, largest: number) => Quantity | undefined;
 
 const cpuTypo: UnitCheck = (quantity, largest) => {
@@ -62,7 +62,7 @@ export function resourceNameMisses(cluster: Cluster, spec: PodSpec): NearMiss[] 
   });
 }
 
-/** A slip such as `memory: 500m`, which the scheduler does not mind, though the container cannot run on it. */
+/** A typo such as `memory: 500m`, which the scheduler does not mind, though the container cannot run on it. */
 export function asksTooLittle(miss: NearMiss): boolean {
   if (miss.type !== "unit" || miss.resource !== "memory") return false;
   const amount = ({ request, limit }: RequestAndLimit): number =>

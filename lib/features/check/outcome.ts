@@ -53,8 +53,8 @@ function settled(entry: ReportEntry, rollout: Rollout, pools: string[]): ReportE
   };
   if (rollout.gaps.length === 0) return fits;
   const kinds = listed(rollout.gaps.map(({ kind }) => kind));
-  const doubt = `But ${kinds} objects were not read, and one of them could change or refuse the pods.`;
-  return { ...fits, verdict: "unknown", cause: "unknown", summary: `${summary} ${doubt}` };
+  const caveat = `But ${kinds} objects were not read, and one of them could change or refuse the pods.`;
+  return { ...fits, verdict: "unknown", cause: "unknown", summary: `${summary} ${caveat}` };
 }
 
 function outsidePolicy(entry: ReportEntry, policyBreach: PolicyBreach): ReportEntry {

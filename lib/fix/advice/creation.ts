@@ -114,7 +114,7 @@ export const allowCreation: Adviser = (cause, context) => {
   if (cause.code === "create-failed" && cause.by === "priority-quota") return permitClass(context);
   if (cause.code === "create-failed" && cause.by === "service-account" && cause.name) {
     const target = { kind: "ServiceAccount", namespace: context.target.ref.namespace, name: cause.name };
-    const alsoNeeds = ["A new account has no permissions. If the name is a slip, correct serviceAccountName instead."];
+    const alsoNeeds = ["A new account has no permissions. If the name is a typo, correct serviceAccountName instead."];
     const draft = { title: `Create ServiceAccount ${cause.name}`, target, alsoNeeds };
     return advise(COST.mendOther, { ...draft, ...thenRetry(create(target), context) });
   }

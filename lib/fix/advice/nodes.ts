@@ -135,7 +135,7 @@ function label({ requirements, isOwnNode }: CauseOf<"label-nowhere">, context: A
   });
 }
 
-/** A provider puts its own taints back, and those that guard add-ons, hardware or the control plane are no slip. */
+/** A provider puts its own taints back, and those that guard add-ons, hardware or the control plane are there on purpose. */
 function isRemovable(taint: Taint): boolean {
   const isProviders =
     /(azure|google|amazonaws|alibabacloud|aliyun|tencent|oraclecloud|volcengine)\.com\/|gke\.io\/|kubernetes\.io\/os/.test(

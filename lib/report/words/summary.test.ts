@@ -101,7 +101,7 @@ const SITUATIONS = {
       ["dedicated=training", "dedicated=ml"],
     ],
     [
-      "a slip and the taint behind it",
+      "a typo and the taint behind it",
       [...GENERAL, ML, web({ nodeSelector: { [POOL]: "ML" } })],
       "near-miss",
       "workload",

@@ -82,6 +82,6 @@ export function tryInCluster(cluster: Cluster, pod: Pod, trial: NodeTrial): Node
     .filter(({ reason }) => !isUnknown(reason))
     .map((filterReason) => ({ ...filterReason, nodes: [trial.node] }));
   const filterReasons = failures.filter((filterReason) => !needsRealNode(filterReason, trial.plan));
-  const doubt = failures.length > 0 ? "details" : all.length > 0 ? "unread" : undefined;
-  return { ...trial, filterReasons, unknown: trial.unknown ?? doubt };
+  const whyUnknown = failures.length > 0 ? "details" : all.length > 0 ? "unread" : undefined;
+  return { ...trial, filterReasons, unknown: trial.unknown ?? whyUnknown };
 }

@@ -19,7 +19,7 @@ const LARGEST_CHART = 2 ** 27;
 /** Ends a cycle of links. */
 const DEEPEST = 24;
 /** The files that tell which values a chart has, and the folders on the way to them. */
-const TELLING = /^(charts\/[^/]+\/)*((Chart|values|requirements)\.yaml|(templates|crds)(\/.*)?|charts(\/[^/]+)?)$/;
+const CHART_FILE = /^(charts\/[^/]+\/)*((Chart|values|requirements)\.yaml|(templates|crds)(\/.*)?|charts(\/[^/]+)?)$/;
 
 export function filesInFolder(folder: string): ChartFiles {
   const below = (path: string): [string, Buffer][] => {
@@ -27,7 +27,7 @@ export function filesInFolder(folder: string): ChartFiles {
     if (kind?.isFile()) return [[path, readFileSync(join(folder, path))]];
     if (!kind?.isDirectory() || path.split("/").length > DEEPEST) return [];
     const paths = readdirSync(join(folder, path)).map((name) => (path ? `${path}/${name}` : name));
-    return paths.filter((each) => TELLING.test(each)).flatMap(below);
+    return paths.filter((each) => CHART_FILE.test(each)).flatMap(below);
   };
   return new Map(below(""));
 }

@@ -27,18 +27,18 @@ function inCase(pseudonym: string, variant: number): string {
   return variant === 0 ? pseudonym : pseudonym.replace(/./g, (c, at) => (variant & (2 ** at) ? c.toUpperCase() : c));
 }
 
-/** The name with one letter doubled or in another case. Empty if every such slip is taken. */
+/** The name with one letter doubled or in another case. Empty if every such typo is taken. */
 function misspell(name: string, isOfCase: boolean, taken: ReadonlySet<string>): string {
   const start = name.lastIndexOf("/") + 1;
   const at = [...name].flatMap((letter, index) => (/[a-z]/i.test(letter) && index >= start ? index : []));
-  // A slip in a short word, such as the `a` of `eu-1a`, would read as another of a series.
+  // A typo in a short word, such as the `a` of `eu-1a`, would read as another of a series.
   const inLongWord = at.filter((index) => /^[a-z]{3}/i.test(name.slice(index)));
-  const slips = (isOfCase ? at : inLongWord).map((index) => {
+  const typos = (isOfCase ? at : inLongWord).map((index) => {
     const letter = name.charAt(index);
     const otherCase = letter === letter.toLowerCase() ? letter.toUpperCase() : letter.toLowerCase();
     return name.slice(0, index) + (isOfCase ? otherCase : letter + letter) + name.slice(index + 1);
   });
-  return slips.find((slip) => !taken.has(slip)) ?? "";
+  return typos.find((typo) => !taken.has(typo)) ?? "";
 }
 
 /**
@@ -82,7 +82,7 @@ export class Pseudonyms {
     return word;
   }
 
-  /** `typos` holds names that are slips of others. Their replacements are slips too. */
+  /** `typos` holds names that are typos of others. Their replacements are typos too. */
   settle(typos: ReadonlyMap<string, string>): void {
     const words = [...this.spellings.keys()].sort(compareText);
     const width = Math.ceil(Math.log(words.length + 1) / Math.log(26));
@@ -99,9 +99,9 @@ export class Pseudonyms {
     for (const [written, meant] of typos) {
       const [from, to] = [this.rename(written), this.rename(meant)];
       if (closest(from, [to]) || typos.has(meant)) continue;
-      const slip = misspell(to, written.toLowerCase() === meant.toLowerCase(), taken);
-      taken.add(slip);
-      this.typos.set(written, slip);
+      const typo = misspell(to, written.toLowerCase() === meant.toLowerCase(), taken);
+      taken.add(typo);
+      this.typos.set(written, typo);
     }
   }
 }

@@ -92,7 +92,7 @@ function budgetScenarios(cluster: Cluster, scope: Scope, ledger: Ledger): Scenar
     .flatMap((name) => cluster.node(name) ?? [])
     .filter((node) => drainablePods(node).some(isGuarded));
   // A drain can finish and leave a pod Pending. Its budget then stops the drain of the next node.
-  const doubtful = new Set<string>();
+  const shortPools = new Set<string>();
   const drains = equalNodes(
     cluster,
     nodes.map(({ name }) => name),
@@ -102,10 +102,10 @@ function budgetScenarios(cluster: Cluster, scope: Scope, ledger: Ledger): Scenar
     const told = alike.map((target): Change => ({ kind: "drain", target }));
     const { moves, guarded } = noteStalls(cluster, scope, ledger, told, rough);
     const isLeftShort = moves.some(({ pod, node, isBare }) => (!node || isBare) && isGuarded(pod));
-    if (isLeftShort && guarded.length === 0) doubtful.add(cluster.poolOf(node).name);
+    if (isLeftShort && guarded.length === 0) shortPools.add(cluster.poolOf(node).name);
   });
   const upgrades = unique(nodes.map((node) => cluster.poolOf(node).name)).map((target) => () => {
-    if (!doubtful.has(target) || !cluster.pools.some(({ name }) => name === target)) return;
+    if (!shortPools.has(target) || !cluster.pools.some(({ name }) => name === target)) return;
     noteStalls(cluster, scope, ledger, [{ kind: "upgrade", target, surge: DEFAULT_SURGE }], rough);
   });
   return [...drains, ...upgrades];

@@ -44,7 +44,7 @@ function isAimedAt({ target }: Fix, object: Runnable): boolean {
   );
 }
 
-/** The edited text is read again and played, as anchors or a slip of the rewrite could make it say something else. */
+/** The edited text is read again and played, as anchors or a mistake in the rewrite could make it say something else. */
 function finishes(cluster: Cluster, { manifest, object }: Item<Runnable>, text: string): boolean {
   const again = parseManifests({ name: manifest.file.name, text })[manifest.index];
   const edited = again && reduce(again, namespaceOf(object));
