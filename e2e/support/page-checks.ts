@@ -6,6 +6,7 @@ import type Axe from "axe-core";
 declare const axe: typeof Axe;
 
 const AXE_SOURCE = fs.readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+const CONTRAST: Axe.RunOptions = { runOnly: ["color-contrast"] };
 
 /** Runs in the page. Gives one text of each look: its class, size and colour, and the colours behind it. */
 async function oneTextOfEachLook(): Promise<Element[]> {
@@ -35,15 +36,19 @@ async function violationsOf([texts, options]: readonly [Element[] | undefined, A
 /** axe finds nothing in the page as it stands, in either theme. */
 export async function expectAccessible(page: Page): Promise<void> {
   if (await page.evaluate(() => typeof axe === "undefined")) await page.evaluate(AXE_SOURCE);
-  // The themes differ only in colour. Contrast is axe's slowest rule by far, and equal for texts that look alike.
-  const runOnly = ["color-contrast", "link-in-text-block"];
-  for (const colorScheme of ["dark", "light"] as const) {
+  // The themes differ only in colour, so the other rules need to run only once.
+  const themes = [
+    ["dark", { runOnly: ["link-in-text-block"] }],
+    ["light", { rules: { "color-contrast": { enabled: false } } }],
+  ] satisfies ["dark" | "light", Axe.RunOptions][];
+  for (const [colorScheme, onWholePage] of themes) {
     await page.emulateMedia({ colorScheme });
+    // Contrast is axe's slowest rule by far, and equal for texts that look alike.
     const texts = await page.evaluateHandle(oneTextOfEachLook);
-    expect(await page.evaluate(violationsOf, [texts, { runOnly }] as const), `axe, ${colorScheme} theme`).toEqual([]);
+    const contrast = await page.evaluate(violationsOf, [texts, CONTRAST] as const);
+    const others = await page.evaluate(violationsOf, [undefined, onWholePage] as const);
+    expect([...contrast, ...others], `axe, ${colorScheme} theme`).toEqual([]);
   }
-  const rules = Object.fromEntries(runOnly.map((rule) => [rule, { enabled: false }]));
-  expect(await page.evaluate(violationsOf, [undefined, { rules }] as const), "axe").toEqual([]);
 }
 
 export function clipboardText(page: Page): Promise<string> {
