@@ -11,7 +11,18 @@ function byContents(a: unknown, b: unknown): boolean | undefined {
   return a === b ? true : contents(a) === undefined ? undefined : contents(a) === contents(b);
 }
 
-expect.addEqualityTesters([byContents]);
+declare module "vitest" {
+  interface Matchers {
+    toHaveContentsOf(fresh: unknown): void;
+  }
+}
+
+// A matcher of its own: test files share a process, so a global equality tester would change the others' results.
+expect.extend({
+  toHaveContentsOf(remembered: unknown, fresh: unknown) {
+    return { pass: this.equals(remembered, fresh, [byContents, this.utils.iterableEquality]), message: () => "" };
+  },
+});
 
 /** Computes every memo hit during `work` again, and returns the keys of those that came out differently. */
 export function staleMemosIn(work: () => void): string[] {
@@ -19,7 +30,7 @@ export function staleMemosIn(work: () => void): string[] {
   const onHit: typeof memoAudit.onHit = (key, remembered, compute) => {
     memoAudit.onHit = undefined;
     try {
-      expect(remembered).toEqual(compute());
+      expect(remembered).toHaveContentsOf(compute());
     } catch {
       stale.add(typeof key === "function" ? key.name : String(key).slice(0, 80));
     }
