@@ -28,7 +28,7 @@ function pathOf({ metadata }: KubeObject): string {
   return `/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}`;
 }
 
-/** Each change is to a label, which the filters read, so podfit can drop none of them. */
+/** Each change gives a label a value that no earlier run used. The filters read labels, so podfit can drop none. */
 async function changePods({ lab, endsAt }: Run): Promise<number> {
   const start = performance.now();
   const inFlight = new Set<Promise<unknown>>();
@@ -37,7 +37,9 @@ async function changePods({ lab, endsAt }: Run): Promise<number> {
     const due = ((performance.now() - start) * CHANGES_PER_SECOND) / 1000;
     for (; made < due && inFlight.size < CHANGES_PER_SECOND; made++) {
       const pod = runningPod(MEDIUM, (made * 7919) % MEDIUM.running);
-      const change = lab.api("PATCH", pathOf(pod), { metadata: { labels: { turn: `t${made % 7}` } } });
+      const change = lab.api("PATCH", pathOf(pod), {
+        metadata: { labels: { turn: `t${Math.round(start)}-${made % 7}` } },
+      });
       inFlight.add(change);
       change.then(() => inFlight.delete(change));
     }
