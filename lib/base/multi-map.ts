@@ -18,6 +18,10 @@ export class MultiMap<Key, Value> {
     return this.sets.keys();
   }
 
+  values(): Iterable<ReadonlySet<Value>> {
+    return this.sets.values();
+  }
+
   /** Adds the value if `present`, and deletes it if not. */
   mark(key: Key, value: Value, present: boolean): void {
     if (present) {

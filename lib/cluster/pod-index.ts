@@ -8,6 +8,7 @@ import type { LabelSelector, Labels } from "@/lib/k8s/types/meta";
 import type { Affinity, Pod, PodAffinity, PodAffinityTerm } from "@/lib/k8s/types/pod";
 import type { NodeInfo } from "./node-info";
 import type { NodeTable } from "./node-table";
+import { controllerRef } from "./ownership";
 import { IndexedPlacements, type Placements } from "./placements";
 
 interface LabelGroup {
@@ -63,6 +64,8 @@ export class PodIndex {
   private readonly antiAffinityByReach = new MultiMap<string, ExistingTerm>();
   private readonly preferencesByReach = new MultiMap<string, ExistingTerm>();
   private readonly namespaces = new Map<string, NamespaceIndex>();
+  /** Made when first read, and then kept up to date. */
+  private running: MultiMap<string | Pod, Pod> | undefined;
 
   /** The maps that a pod was the last to leave. Undoing its removal refills them, since a judgement may hold them. */
   private readonly vacated = new WeakMap<Pod, Map<string, IndexedPlacements>>();
@@ -71,6 +74,16 @@ export class PodIndex {
 
   occupiedNamespaces(): Iterable<string> {
     return this.namespaces.keys();
+  }
+
+  /** The pods that have started and are not being deleted, a set for each controller. Their node may be unread. */
+  runningByController(): Iterable<ReadonlySet<Pod>> {
+    if (!this.running) {
+      this.running = new MultiMap();
+      for (const { groups } of this.namespaces.values())
+        for (const { placements } of groups.values()) for (const pod of placements.keys()) this.markRunning(pod, true);
+    }
+    return this.running.values();
   }
 
   /** Those whose terms may look into this namespace. */
@@ -108,6 +121,7 @@ export class PodIndex {
     node.markPod(pod, present);
     this.nodes.columns.touch(node);
     this.markLabels(pod, node, present);
+    this.markRunning(pod, present);
     if (isTerminating(pod)) this.terminating.mark(node.name, pod, present);
     for (const { persistentVolumeClaim } of pod.spec.volumes ?? []) {
       if (persistentVolumeClaim) this.claimUsers.mark(`${namespace}/${persistentVolumeClaim.claimName}`, pod, present);
@@ -132,6 +146,13 @@ export class PodIndex {
         placements.size > 0,
       );
     }
+  }
+
+  private markRunning(pod: Pod, present: boolean): void {
+    if (!this.running || isPending(pod) || isTerminating(pod)) return;
+    const controller = controllerRef(pod);
+    // A node's static pods have nothing to do with each other.
+    this.running.mark((controller?.kind !== "Node" && controller?.uid) || pod, pod, present);
   }
 
   private placementsFor(pod: Pod, key: string): IndexedPlacements {

@@ -1,10 +1,9 @@
 import { ensure } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { controllerRef, workloadOf } from "@/lib/cluster/ownership";
+import { workloadOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { isPending, isTerminating } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
 import { formatRowId, type RowName, rowNameOf } from "./row-id";
@@ -25,28 +24,18 @@ function indexWorkloads(cluster: Cluster): Map<string, IndexedWorkload> {
   const entries = new Map<string, IndexedWorkload>();
   const entryFor = (name: RowName, workload: Workload | undefined): IndexedWorkload => {
     const id = formatRowId(name);
-    return ensure(entries, id, () => ({ ...name, id, workload, troubled: [], running: [] }));
-  };
-  const lookUp = (pod: Pod): IndexedWorkload => {
-    const workload = workloadOf(cluster, pod);
-    return entryFor(rowNameOf({ pod, workload }), workload);
+    return ensure(entries, id, () => ({ id, workload, troubled: [], running: [], ...name }));
   };
 
   for (const subject of troubledSubjects(cluster))
     entryFor(rowNameOf(subject), subject.workload).troubled.push(subject);
 
-  const byController = new Map<string, IndexedWorkload>();
-  // The index, unlike the nodes, also has the pods whose node was not read.
-  const { podIndex } = cluster;
-  for (const placements of [...podIndex.occupiedNamespaces()].flatMap((namespace) =>
-    podIndex.matching(namespace, {}),
-  )) {
-    for (const pod of placements.keys()) {
-      if (isPending(pod) || isTerminating(pod)) continue;
-      const controller = controllerRef(pod);
-      const uid = controller?.kind === "Node" ? undefined : controller?.uid;
-      (uid ? ensure(byController, uid, () => lookUp(pod)) : lookUp(pod)).running.push(pod);
-    }
+  for (const replicas of cluster.podIndex.runningByController()) {
+    const pods = [...replicas];
+    const pod = pods[0] as Pod;
+    const workload = workloadOf(cluster, pod);
+    const entry = entryFor(rowNameOf({ pod, workload }), workload);
+    entry.running = entry.running.concat(pods);
   }
 
   for (const kind of STANDING_KINDS) {
