@@ -58,6 +58,20 @@ test("a row is closed everywhere only if it has no intended pool, whichever colu
   ]);
 });
 
+test("whether a row is closed everywhere does not depend on the column in sight", () => {
+  const context = withPools(
+    deployment(now, "a/huge", { ...huge, pending: 1 }),
+    deployment(now, "a/lost", { ...lost, pod: { ...lost.pod, tolerations: [{ operator: "Exists" }] } }),
+  );
+  const rows = ["Deployment/a/huge", "Deployment/a/lost"];
+  for (const { id } of ask(context, "matrixLayout").columns) {
+    expect(ask(context, "matrixRows", { rows, columns: [id] }).rows).toMatchObject([
+      { state: "blocked", isClosedEverywhere: false },
+      { state: "blocked", isClosedEverywhere: true },
+    ]);
+  }
+});
+
 describe("the search", () => {
   const teams = ["team-a", "team-b", "my-team-b"];
   const context = withPools(...teams.flatMap((team) => [namespace(team), statefulSet(now, `${team}/redis`, lost)]));

@@ -134,6 +134,9 @@ export function rowView(
   // The intended pool decides how the others look, even when it is scrolled out of sight.
   const intended = columns.filter((column) => column.name === lead?.pool);
   const judged = judgeRow(cluster, entry, subject, lead, unique([...asked, ...intended]));
+  // So do the other pools, which are judged only if none in sight has settled it.
+  const allCells = (): Cells =>
+    judged.cells.length === columns.length ? judged.cells : judgeRow(cluster, entry, subject, lead, columns).cells;
   return {
     id,
     kind,
@@ -149,7 +152,7 @@ export function rowView(
     actor: lead?.actor,
     causes: causes.length > 1 ? causes : [],
     ...judged,
-    isClosedEverywhere: lead?.state === "blocked" && hasNoWayOut(judged.cells),
+    isClosedEverywhere: lead?.state === "blocked" && hasNoWayOut(judged.cells) && hasNoWayOut(allCells()),
     cells: judged.cells.slice(0, asked.length),
   };
 }
