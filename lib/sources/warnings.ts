@@ -1,4 +1,5 @@
 import { groupBy, unique } from "@/lib/base/collections";
+import { listed } from "@/lib/base/english";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Gap, GapCause } from "@/lib/cluster/coverage";
 import { apiGroup, BUILT_IN_KINDS, isBuiltInKind, type KindKey, kindKey } from "@/lib/k8s/kinds";
@@ -16,8 +17,9 @@ interface Resource {
   isListed: boolean;
 }
 
-const inWords = new Intl.ListFormat("en-GB");
 const MOST_NAMESPACES = 6;
+
+const inWords = (names: readonly string[]): string => listed(names, "and", names.length);
 
 /** Every release serves these. One kind that a server lacks would make kubectl print nothing at all. */
 const EVERYTHING = Object.entries(BUILT_IN_KINDS)
@@ -27,10 +29,10 @@ const EVERYTHING = Object.entries(BUILT_IN_KINDS)
 export const SAVE_EVERYTHING = `Save the whole cluster with \`podfit snapshot -o cluster.json\`, or with \`kubectl get ${EVERYTHING.join()} -A -o json > cluster.json\`.`;
 
 function resourceOf({ kind, detail }: Gap): Resource {
-  const listed = isBuiltInKind(kind)
+  const type = isBuiltInKind(kind)
     ? BUILT_IN_KINDS[kind]
-    : [...NODE_GROUP_KINDS, ...QUEUE_KINDS].find((type) => kindKey(type) === kind);
-  if (listed) return { group: apiGroup(listed.apiVersion), plural: listed.plural, isListed: true };
+    : [...NODE_GROUP_KINDS, ...QUEUE_KINDS].find((each) => kindKey(each) === kind);
+  if (type) return { group: apiGroup(type.apiVersion), plural: type.plural, isListed: true };
   const [plural = "", ...group] = (detail ?? kind).split(".");
   return { group: group.join("."), plural, isListed: false };
 }
@@ -46,9 +48,9 @@ function namespacesRead(cluster: Cluster, kind: KindKey): readonly string[] {
 
 function describeGaps(cluster: Cluster, gaps: [Gap, ...Gap[]]): string {
   const [{ cause, kind, detail }] = gaps;
-  const what = inWords.format(plurals(gaps));
+  const what = inWords(plurals(gaps));
   const read = namespacesRead(cluster, kind);
-  const where = read.length > MOST_NAMESPACES ? `${read.length} namespaces` : inWords.format(read);
+  const where = read.length > MOST_NAMESPACES ? `${read.length} namespaces` : inWords(read);
   const sentences: Record<GapCause, string> = {
     forbidden: `You may not list ${what}${where && ` outside ${where}`}`,
     absent: `The files hold no ${what}`,
@@ -84,16 +86,16 @@ function otherWarnings(cluster: Cluster, told: Gap[]): string[] {
   const rest = cluster.gaps().filter(({ kind }) => !told.some((gap) => gap.kind === kind));
   const refused = rest.filter(({ cause, kind }) => cause === "forbidden" && namespacesRead(cluster, kind).length === 0);
   const owners = refused.filter((gap) => !resourceOf(gap).isListed);
-  const listed = refused.filter((gap) => resourceOf(gap).isListed && gap.kind !== "ConfigMap");
+  const kinds = refused.filter((gap) => resourceOf(gap).isListed && gap.kind !== "ConfigMap");
   const failed = rest.filter(({ cause }) => cause === "failed");
   const arriving = rest.filter(({ cause }) => cause === "arriving");
   const sentences: [Gap[], (what: string) => string][] = [
-    [listed, (what) => `You may not list ${what}, so any answer that needs them is unknown.`],
+    [kinds, (what) => `You may not list ${what}, so any answer that needs them is unknown.`],
     [owners, (what) => `You may not read ${what}, so a fix may not be written for the outermost owner.`],
     [arriving, (what) => `The list of ${what} has not arrived yet, so any answer that needs them is unknown.`],
     [failed, (what) => `Reading ${what} failed, so any answer that needs them is unknown.`],
   ];
-  return sentences.flatMap(([gaps, say]) => (gaps.length > 0 ? say(inWords.format(plurals(gaps))) : []));
+  return sentences.flatMap(([gaps, say]) => (gaps.length > 0 ? say(inWords(plurals(gaps))) : []));
 }
 
 /** What could not be read, what that leaves unknown, and how to get it. `judged` are pods asked about, beside the Pending. */

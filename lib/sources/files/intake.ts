@@ -3,7 +3,7 @@ import type { WritableCluster } from "@/lib/cluster/cluster";
 import { slim } from "@/lib/k8s/readers/slim";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import { isReleaseSecret, NewestReleases } from "../helm-releases";
-import { withApiDefaults } from "./manifest-pod";
+import { fillApiDefaults } from "./manifest-pod";
 import { Merge } from "./merge";
 
 /** The field of its status in which a controller counts its pods. */
@@ -42,7 +42,8 @@ export class Intake {
     this.merge.note(raw, origin);
     if (this.readHelmReleases && isReleaseSecret(raw)) this.releases.offer(raw);
     const object = slim(raw, this.noteFault);
-    if (object && this.merge.put(withApiDefaults(object), raw, origin)) this.notePodCount(object, raw);
+    if (object) fillApiDefaults(object);
+    if (object && this.merge.put(object, raw, origin)) this.notePodCount(object, raw);
     this.counted(++this.count);
   }
 

@@ -3,10 +3,12 @@ import { counted } from "@/lib/base/english";
 import { isSameJson, type JsonObject, recordOf } from "@/lib/base/json-tree";
 import type { WritableCluster } from "@/lib/cluster/cluster";
 import { fullName, isKind, refOf } from "@/lib/k8s/kinds";
+import { timestamp } from "@/lib/k8s/readers/meta";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 
 /** One file's copy of an object. */
 interface Copy {
+  object: KubeObject;
   origin: string;
   /** NaN if the file does not say. */
   resourceVersion: number;
@@ -17,8 +19,9 @@ interface Origin {
   nodes: Set<string>;
   /** The UIDs of objects that are made once with a cluster. */
   landmarks: Map<string, string>;
-  lastHeartbeat: number;
-  lastCreation: number;
+  /** Both are in UTC, and empty if no object has one. */
+  lastHeartbeat: string;
+  lastCreation: string;
 }
 
 interface Conflict {
@@ -34,19 +37,25 @@ const LANDMARK = /^(?:Service kubernetes|Namespace (?:default|kube-system))$/;
 /** Kubelets report every five minutes, so a longer gap is no accident of timing. */
 const FAR_APART_MS = 3600_000;
 
+function later(time: string, other: string | undefined = ""): string {
+  return other > time ? other : time;
+}
+
 /** Above zero if `next` is the newer. Zero if nothing tells. */
-function compareAge(held: KubeObject, heldCopy: Copy, next: KubeObject, nextCopy: Copy): number {
-  const [before, after] = [held.metadata, next.metadata];
+function compareAge(held: Copy, next: Copy): number {
+  const [before, after] = [held.object.metadata, next.object.metadata];
   const byCreation =
     before.uid !== after.uid && before.creationTimestamp && after.creationTimestamp
       ? compareText(after.creationTimestamp, before.creationTimestamp)
       : 0;
-  return byCreation || nextCopy.resourceVersion - heldCopy.resourceVersion || 0;
+  return byCreation || next.resourceVersion - held.resourceVersion || 0;
 }
 
 /** Puts the objects of several files into one cluster, and notes where they cannot be of one cluster at one time. */
 export class Merge {
   private readonly copies = new Map<KubeObject, Copy>();
+  /** Most objects come only once, so copies are not indexed until one comes again. */
+  private readonly unindexed: Copy[] = [];
   private readonly origins = new Map<string, Origin>();
   private readonly conflicts = new Map<string, Conflict>();
 
@@ -54,8 +63,7 @@ export class Merge {
 
   /** Of any file. It is about when the dump was taken. */
   get lastHeartbeat(): string | undefined {
-    const time = Math.max(...[...this.origins.values()].map(({ lastHeartbeat }) => lastHeartbeat));
-    return time > 0 ? new Date(time).toISOString().replace(".000", "") : undefined;
+    return [...this.origins.values()].map(({ lastHeartbeat }) => lastHeartbeat).reduce(later, "") || undefined;
   }
 
   /** Sees every object, even of a kind that podfit does not keep. */
@@ -63,16 +71,16 @@ export class Merge {
     const origin = ensure(this.origins, name, () => ({
       nodes: new Set<string>(),
       landmarks: new Map<string, string>(),
-      lastHeartbeat: 0,
-      lastCreation: 0,
+      lastHeartbeat: "",
+      lastCreation: "",
     }));
     const metadata = recordOf(raw.metadata);
     if (raw.kind === "Pod") {
-      origin.lastCreation = Math.max(origin.lastCreation, Date.parse(String(metadata.creationTimestamp)) || 0);
+      origin.lastCreation = later(origin.lastCreation, timestamp(metadata.creationTimestamp));
     } else if (raw.kind === "Node") {
       const { conditions } = recordOf(raw.status);
       const time = Array.isArray(conditions) ? recordOf(conditions.at(-1)).lastHeartbeatTime : undefined;
-      origin.lastHeartbeat = Math.max(origin.lastHeartbeat, Date.parse(String(time)) || 0);
+      origin.lastHeartbeat = later(origin.lastHeartbeat, timestamp(time));
       origin.nodes.add(String(metadata.name));
     } else if (typeof metadata.uid === "string" && LANDMARK.test(`${raw.kind} ${metadata.name}`)) {
       origin.landmarks.set(`${raw.kind} ${metadata.namespace ?? ""}/${metadata.name}`, metadata.uid);
@@ -83,16 +91,24 @@ export class Merge {
   put(object: KubeObject, raw: JsonObject, origin: string): boolean {
     const { kind, name, namespace } = refOf(object);
     const held = this.cluster.get(kind, name, namespace);
-    const copy = { origin, resourceVersion: Number(recordOf(raw.metadata).resourceVersion) };
-    const heldCopy = held && this.copies.get(held);
-    if (held && heldCopy && !this.prefers(object, copy, held, heldCopy)) return false;
-    this.copies.set(this.cluster.put(object) || !held ? object : held, copy);
+    const copy = { object, origin, resourceVersion: Number(recordOf(raw.metadata).resourceVersion) };
+    const heldCopy = held && this.copyOf(held);
+    if (heldCopy && !this.prefers(copy, heldCopy)) return false;
+    // The cluster keeps the object that it has if the new one equals it.
+    if (!this.cluster.put(object) && held) copy.object = held;
+    this.unindexed.push(copy);
     return true;
   }
 
-  private prefers(next: KubeObject, copy: Copy, held: KubeObject, heldCopy: Copy): boolean {
+  private copyOf(object: KubeObject): Copy | undefined {
+    for (const copy of this.unindexed.splice(0)) this.copies.set(copy.object, copy);
+    return this.copies.get(object);
+  }
+
+  private prefers(copy: Copy, heldCopy: Copy): boolean {
+    const [next, held] = [copy.object, heldCopy.object];
     if (!held.metadata.uid || !next.metadata.uid) return !next.metadata.uid;
-    const age = compareAge(held, heldCopy, next, copy);
+    const age = compareAge(heldCopy, copy);
     const isDifferent = !isSameJson(held, next);
     // With nothing to go by, the choice must still not depend on the order of the flags.
     const isNewer = age === 0 ? compareText(copy.origin, heldCopy.origin) >= 0 : age > 0;
@@ -139,7 +155,7 @@ function mismatchOf(
   if (landmark)
     return `${a} and ${b} come from different clusters: ${landmark.replace(" /", " ")} has another UID in each.`;
   const sharesNoNode = !haveSameNodes(first, second) && ![...first.nodes].some((name) => second.nodes.has(name));
-  if (sharesNoNode && first.lastCreation > 0 && second.lastCreation > 0) {
+  if (sharesNoNode && first.lastCreation && second.lastCreation) {
     return `${a} and ${b} seem to come from different clusters: each has nodes and pods, and they share no node.`;
   }
   const [conflict] = conflicts;
@@ -152,7 +168,7 @@ function mismatchOf(
     return `${a} and ${b} were saved at different times: ${what}. ${kept}.`;
   }
   const isBehind = (one: Origin, other: Origin): boolean =>
-    one.lastHeartbeat > 0 && Math.max(other.lastHeartbeat, other.lastCreation) - one.lastHeartbeat > FAR_APART_MS;
+    Date.parse(later(other.lastHeartbeat, other.lastCreation)) - Date.parse(one.lastHeartbeat) > FAR_APART_MS;
   if (!isBehind(first, second) && !isBehind(second, first)) return undefined;
   const [older, newer] = isBehind(first, second) ? [a, b] : [b, a];
   return `${older} was saved at least an hour before ${newer}, so its nodes may have changed since.`;
