@@ -3,7 +3,7 @@ import type { Lab } from "@/lab/lab";
 import { type Figure, medianOf, milliseconds, seconds } from "./measure";
 import { drawMatrix } from "./screen";
 
-/** The least that any client does: one page after another, each parsed to find the next. */
+/** A plain client: one page of kubectl's size after another, each parsed to find the next. */
 async function pagedDownload(lab: Lab): Promise<void> {
   for (const kind of ["nodes", "pods"]) {
     let token: string | undefined = "";

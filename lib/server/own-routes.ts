@@ -2,7 +2,6 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { openApiDocument } from "./api/openapi";
 import { API_ROUTES, type ApiRoute, isApiName } from "./api/routes";
 import type { Backend } from "./backend";
-import { scrape } from "./metrics/scrape";
 import { readMessageJson, readMessageText, readParameters } from "./request-body";
 import type { Answer } from "./session/calls";
 import { failureOf, RequestError } from "./session/request-error";
@@ -25,7 +24,8 @@ export function ownRouteFor({ url }: IncomingMessage): OwnRoute | undefined {
     return {
       method: "GET",
       contentType: "text/plain; version=0.0.4; charset=utf-8",
-      answer: (backend) => scrape(backend),
+      // Loading the Prometheus client would delay every start.
+      answer: async (backend) => (await import("./metrics/scrape")).scrape(backend),
     };
   if (query) {
     return {

@@ -51,11 +51,13 @@ export class Recording {
   /** Says whether new episodes are still waiting for their turn. */
   private record(): boolean {
     const [now, started] = [Date.now(), performance.now()];
+    const isFirst = this.lookAt === 0;
     const isLooking = now >= this.lookAt;
     if (isLooking) this.recorder.look(now);
     const looked = performance.now();
     let isBehind = false;
-    for (const urgency of this.recorder.judge(now)) {
+    // Right after the start, the first screen needs this thread more than the history does.
+    for (const urgency of isFirst ? [] : this.recorder.judge(now)) {
       if (performance.now() - looked < SLICE_MS[urgency]) continue;
       isBehind = urgency === "urgent";
       break;

@@ -18,7 +18,8 @@ export interface WatchEvent {
   object: JsonObject;
 }
 
-const PAGE_SIZE = "500";
+/** A short first page shows progress soon. Later ones are longer, since each page has a high fixed cost for the server. */
+const PAGE_SIZE = { first: "500", later: "1000" };
 /** Built-in kinds put the list's metadata first, so the next page can be asked for before this one is parsed. */
 const EARLY_TOKEN = /^\{[^{]*"metadata":\{[^{}]*"continue":"([\w=+/-]+)"/;
 
@@ -45,7 +46,7 @@ export async function listPages(
 ): Promise<string> {
   const { fieldSelector, labelSelector } = collection;
   function request(token?: string): Promise<string> {
-    const query = { limit: PAGE_SIZE, continue: token, fieldSelector, labelSelector };
+    const query = { limit: PAGE_SIZE[token ? "later" : "first"], continue: token, fieldSelector, labelSelector };
     const page = api.persist(() => api.text(pathOf(collection), query, api.timing.slowAnswer));
     // It may fail while the page before it is still being read, and is awaited only then.
     page.catch(() => {});
