@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { get } from "./support/http";
 import { runPodfit, servePodfit } from "./support/podfit";
 

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Finished } from "@/lib/base/steps";
 import { auditQueries } from "@/lib/features/audit/queries";
 import { checkQueries } from "@/lib/features/check/queries";

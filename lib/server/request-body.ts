@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { json, text } from "node:stream/consumers";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { UploadedFile } from "@/lib/sources/files/inputs";
 import { textOf } from "@/lib/sources/files/text";
 import { RequestError } from "./session/request-error";

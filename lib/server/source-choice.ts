@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Backends } from "./backends";
 import { RequestError } from "./session/request-error";
 import { contextAddress, DEMO, HOME } from "./source-address";

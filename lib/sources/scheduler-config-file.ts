@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { noSuch } from "@/lib/base/did-you-mean";
 import { UserError } from "@/lib/base/errors";
 import { formatPath, isRecord, type Path, recordOf, valueAt } from "@/lib/base/json-tree";

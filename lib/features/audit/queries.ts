@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Subject } from "@/lib/cluster/subject";
 import { ownersView } from "@/lib/features/panel/fixes";
 import { defineQuery, type QueryContext } from "@/lib/features/query";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isUserError } from "@/lib/base/errors";
 import { type Cell, judgeCells } from "@/lib/features/matrix/cells";
 import { columnsOf } from "@/lib/features/matrix/columns";

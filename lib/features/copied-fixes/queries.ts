@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineQuery } from "@/lib/features/query";
 import { workloadState } from "./workload-state";
 

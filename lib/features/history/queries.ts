@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineQuery, type QueryContext } from "@/lib/features/query";
 import type { HistoryReader } from "./records";
 import { type HistoryReport, type HistoryRequest, historyReport, historyRequest, MOST_EPISODES } from "./report";

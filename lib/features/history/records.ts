@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 
 // What the history keeps. Times are in UTC, to the second, so that they sort as text.

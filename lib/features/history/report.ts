@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeSchema, episodeSchema, type HistoryReader, type Period, periodSchema } from "./records";
 import { actsIn, tell } from "./suspects";
 import { parseTime, timeOf } from "./times";

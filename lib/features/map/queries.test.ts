@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { z } from "zod";
+import type * as z from "zod";
 import { loadScenario, scenarioNames } from "@/lab/scenarios";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { clusterOf } from "@/lib/cluster/cluster-of";

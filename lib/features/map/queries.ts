@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findRow, type Row } from "@/lib/features/matrix/rows";
 import { baseParams, defineQuery, type QueryContext } from "@/lib/features/query";
 import { parseChange } from "@/lib/simulate/changes/changes";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Case } from "./cases";
 import { type RowState, VIEWS, viewOf } from "./states";

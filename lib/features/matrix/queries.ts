@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { baseParams, defineQuery } from "@/lib/features/query";
 import { columnsOf } from "./columns";
 import { caseFilter, rowFilter } from "./filter";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { loadScenario } from "@/lab/scenarios";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { clusterOf } from "@/lib/cluster/cluster-of";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { NotPromise } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { type Column, columnsOf, findColumn } from "@/lib/features/matrix/columns";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { gangCauses } from "@/lib/diagnose/queues/gangs";
 import { gangEntry } from "@/lib/report/queue-entry";
 import { gangOf } from "@/lib/simulate/queues/gangs";

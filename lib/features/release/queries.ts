@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Subject } from "@/lib/cluster/subject";
 import { ownershipOf } from "@/lib/fix/owners/ownership";
 import { candidatesFor, releaseAbove } from "@/lib/fix/release/members";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Subject } from "@/lib/cluster/subject";
 import { findRow } from "@/lib/features/matrix/rows";
 import { baseParams, defineQuery, type QueryContext } from "@/lib/features/query";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { description, version } from "@/package.json";
 import { API_ROUTES, type ApiRoute } from "./routes";
 import { failureSchema } from "./schemas";

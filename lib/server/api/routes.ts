@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { historyReportSchema, historyRequest } from "@/lib/features/history/report";
 import { auditSchema, checkSchema, pinSchema, reportSchema, whatIfSchema } from "./schemas";
 

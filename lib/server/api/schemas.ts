@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 // The fields that scripts can rely on. docs/report.md describes these and the others, which the schemas let pass.
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { fillCluster } from "@/lib/cluster/cluster-of";
 import { subjectOf } from "@/lib/cluster/ownership";
 import { defineQuery } from "@/lib/features/query";

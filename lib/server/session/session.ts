@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { maxBy } from "@/lib/base/collections";
 import { UserError } from "@/lib/base/errors";
 import { finish, isSteps } from "@/lib/base/steps";

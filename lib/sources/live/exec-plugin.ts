@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import spawn from "cross-spawn";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "@/lib/base/errors";
 import type { ExecPlugin, Target } from "./kubeconfig";
 

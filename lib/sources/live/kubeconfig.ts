@@ -3,7 +3,7 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import path from "node:path";
 import { decodeBuffer } from "encoding-sniffer";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "@/lib/base/errors";
 import type { KubectlAccess } from "@/lib/cluster/cluster";
 import { parseYaml, yamlFault } from "@/lib/k8s/yaml";

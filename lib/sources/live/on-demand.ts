@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ensure } from "@/lib/base/collections";
 import { recordOf } from "@/lib/base/json-tree";
 import type { Wanted } from "@/lib/cluster/wanted";

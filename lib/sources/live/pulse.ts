@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { z } from "zod";
+import * as z from "zod";
 import { recordOf } from "@/lib/base/json-tree";
 import type { Api } from "./api";
 import { retryAfter, statusOf } from "./api-error";

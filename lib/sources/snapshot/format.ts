@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { counted, listed } from "@/lib/base/english";
 import type { JsonObject } from "@/lib/base/json-tree";
 

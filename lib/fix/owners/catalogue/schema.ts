@@ -1,4 +1,5 @@
-import { z } from "zod";
+import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { UserError } from "@/lib/base/errors";
 import { PLACEMENT_FIELDS } from "@/lib/k8s/readers/placement-fields";
 import type { CustomResource } from "@/lib/k8s/types/meta";
@@ -95,7 +96,7 @@ export const CATALOGUE_KIND = "Catalogue.podfit.dev";
 export function parseCatalogue(document: unknown, name = "catalogue"): CustomResource {
   const { data, error } = catalogue.safeParse(document);
   if (data) return { apiVersion: "podfit.dev/v1", kind: "Catalogue", metadata: { name }, spec: data };
-  const faults = error.issues.map(({ path, message }) => `${z.core.toDotPath(path) || "the top level"}: ${message}`);
+  const faults = error.issues.map(({ path, message }) => `${toDotPath(path) || "the top level"}: ${message}`);
   throw new UserError(`This is not a valid catalogue. ${faults.join("; ")}. See docs/catalogue.md for the form.`);
 }
 
