@@ -12,6 +12,14 @@ function parseSettings(text: string): unknown {
   return documents[0];
 }
 
+/** Editors allow these in JSON. YAML takes one for the start of the next key, so its own complaint would mislead. */
+function slashComment(text: string): ReturnType<typeof yamlFault> {
+  const line = text.trimEnd().endsWith("}")
+    ? text.split("\n").findIndex((each) => /(?:^|[,{[])\s*\/\//.test(each))
+    : -1;
+  return line < 0 ? undefined : { line, reason: "JSON has no // comments. Remove this one" };
+}
+
 /** Reads a small YAML or JSON file that a flag names. `what` says what it is for, such as "The policy". */
 export function readSettingsFile<Settings>(
   what: string,
@@ -24,10 +32,11 @@ export function readSettingsFile<Settings>(
   } catch (error) {
     throw unreadable(`${what} ${file}`, error);
   }
+  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: "utf-8" });
   try {
-    return parse(parseSettings(decodeBuffer(bytes, { transportLayerEncodingLabel: "utf-8" })));
+    return parse(parseSettings(text));
   } catch (error) {
-    const fault = yamlFault(error);
+    const fault = slashComment(text) ?? yamlFault(error);
     throw new UserError(
       fault ? `${file}, line ${fault.line + 1}: ${fault.reason}.` : `${file}: ${messageOf(error).split("\n")[0]}`,
     );
