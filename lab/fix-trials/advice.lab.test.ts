@@ -3,7 +3,7 @@ import { clusterOf } from "@/lib/cluster/cluster-of";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
 import { findFixes } from "@/lib/fix/find";
 import { fullName } from "@/lib/k8s/kinds";
-import { sharedLab } from "../lab";
+import { type Lab, sharedLab } from "../lab";
 import { loadScenario, setUpScenario } from "../scenarios";
 import { until } from "../until";
 import { unfinished } from "./judge";
@@ -15,11 +15,11 @@ const SLOW = ["injected-sidecar-ephemeral", "project-selector-daemonset"];
 /** Their setups keep the stand-in kubelet from starting a pod, even after the fix. */
 const HELD = ["nodename-outofmemory", "rollout-multi-attach"];
 
-const lab = await sharedLab();
+let lab: Lab;
 
 /** Gives the workload that was fixed. */
 async function runFirstFix(name: string) {
-  await lab.reset();
+  lab = await sharedLab();
   await setUpScenario(lab, `advice/${name}`);
   const { expectation } = loadScenario(`advice/${name}`);
   const cluster = clusterOf(await lab.dump(), { version: lab.version });

@@ -3,17 +3,17 @@ import { clusterOf } from "@/lib/cluster/cluster-of";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
 import { findFixes } from "@/lib/fix/find";
 import type { Fix } from "@/lib/fix/fix";
-import { sharedLab } from "../lab";
+import { type Lab, sharedLab } from "../lab";
 import { loadScenario, scenarioNames, setUpScenario } from "../scenarios";
 import { livePods, unfinished } from "./judge";
 import { quietDump } from "./stage";
 
 const scenarios = scenarioNames("reports").map(loadScenario);
 
-const lab = await sharedLab({ provisioner: true });
+let lab: Lab;
 
 async function firstFixOf({ name, expectation }: (typeof scenarios)[number]) {
-  await lab.reset();
+  lab = await sharedLab({ provisioner: true });
   await setUpScenario(lab, name);
   const cluster = clusterOf(await lab.dump(), { version: lab.version });
   const [namespace] = (expectation?.pod ?? expectation?.workload ?? "").split("/");

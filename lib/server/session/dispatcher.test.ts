@@ -24,21 +24,25 @@ function tick(milliseconds) {
   vi.spyOn(performance, "now").mockImplementation(() => (now += milliseconds));
 }
 
+const undisturbed = await Promise.all(
+  [REPORT, WHAT_IF].map(async (question) => answerQuestion(await demo(), question)),
+);
+
 const second = { isRunning: true, ask: vi.fn(async () => "from the second engine"), stop() {} };
 beforeEach(() => void second.ask.mockClear());
 afterEach(() => vi.restoreAllMocks());
 
 it("answers a quick question beside the watches", async () => {
   const dispatcher = new Dispatcher(await demo(), second);
+  const quick = { ...REPORT, params: { fixes: false } };
   tick(0);
-  expect(JSON.parse(await dispatcher.answer(REPORT, "report", wanted)).pods.length).toBeGreaterThan(0);
+  expect(JSON.parse(await dispatcher.answer(quick, "report", wanted)).pods.length).toBeGreaterThan(0);
   expect(second.ask).not.toHaveBeenCalled();
 });
 
 it.each([10, 1])("moves a slow question, and leaves no trace of the attempt (%s ms a step)", async (step) => {
   const session = await demo();
   const before = session.cluster.revision;
-  const expected = await Promise.all([REPORT, WHAT_IF].map(async (question) => answerQuestion(await demo(), question)));
   const dispatcher = new Dispatcher(session, second);
   for (const question of [REPORT, WHAT_IF]) {
     tick(step);
@@ -46,7 +50,7 @@ it.each([10, 1])("moves a slow question, and leaves no trace of the attempt (%s 
   }
   vi.restoreAllMocks();
   expect(session.cluster.revision).toBe(before);
-  expect([await answerQuestion(session, REPORT), await answerQuestion(session, WHAT_IF)]).toEqual(expected);
+  expect([await answerQuestion(session, REPORT), await answerQuestion(session, WHAT_IF)]).toEqual(undisturbed);
 });
 
 it.each([false, true])("waits longer for a first answer only to spare a copy (there is one: %s)", async (isRunning) => {
