@@ -1,7 +1,5 @@
 import type { Cause, CauseOf, Closed, Shortage } from "./cause";
 import { lacksNodePerReplica } from "./cures";
-import { batchActor } from "./queues/actor";
-import { isBatchCause } from "./queues/cause";
 import { isImposed } from "./request-parts";
 import type { StartProblem } from "./start-problems";
 
@@ -34,7 +32,7 @@ export function lacksOnlyRoom({ reasons }: Closed): boolean {
   return reasons.length > 0 && reasons.every(({ code }) => code === "insufficient" || code === "too-many-pods");
 }
 
-/** Below this share, a lower request is another pod than the one that its author meant. */
+/** A request that must be cut to less than this share no longer describes the same workload. */
 export const LEAST_KEPT_SHARE = 0.5;
 
 /** The workload can override what admission added, or change its own autoscaler. The rest is the platform's. */
@@ -74,7 +72,6 @@ function forRejection({ replaced, named, reason = "" }: CauseOf<"kubelet-rejecte
 
 /** `namespace` is the pod's. `pinned`: it is a DaemonSet's, so that no other node would do. */
 export function actorFor(cause: Cause, namespace: string, pinned: boolean): Actor {
-  if (isBatchCause(cause)) return batchActor(cause, (inner) => actorFor(inner, namespace, pinned));
   switch (cause.code) {
     case "running":
     case "fits":
@@ -84,6 +81,9 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
     case "unknown":
     case "internal-error":
     case "autoscaler-event":
+    case "queue-backoff":
+    case "queue-releasing":
+    case "quota-unused":
       return "nobody";
     case "no-nodes":
     case "cordoned":
@@ -150,6 +150,32 @@ export function actorFor(cause: Cause, namespace: string, pinned: boolean): Acto
       return cause.by === "webhook-down" || cause.by === "priority-quota" ? "platform-team" : "workload-team";
     case "not-starting":
       return forStart(cause);
+    // Whoever owns the queues is taken to be the platform team.
+    case "queue-stopped":
+    case "queue-inactive":
+    case "queue-namespace":
+    case "queue-unread":
+    case "queue-uncovered":
+    case "queue-gated":
+    case "queue-checks":
+    case "queue-other":
+    case "flavor-no-nodes":
+    case "gang-waiting":
+      return "platform-team";
+    case "queue-missing":
+      return cause.kind === "LocalQueue" && cause.others.length > 0 ? "workload-team" : "platform-team";
+    case "queue-no-workload":
+      return cause.priorityClass ? "workload-team" : "platform-team";
+    case "queue-full":
+      return cause.preempting ? "nobody" : "platform-team";
+    case "queue-behind":
+    case "queue-pods-ready":
+      return "other-team";
+    case "then-blocked":
+    case "gang-short":
+      return cause.over ? actorFor(cause.over, namespace, pinned) : "platform-team";
+    case "gang-missing":
+      return cause.gap ? "platform-team" : "workload-team";
     default:
       return "workload-team";
   }

@@ -33,7 +33,7 @@ export function writtenSpec(cluster: Cluster, pod: Pod): PodSpec | undefined {
   return workload.spec.updateStrategy?.type === "OnDelete" ? undefined : workload.spec.template.spec;
 }
 
-/** Where the pod's own template is gone, only the name of a well-known sidecar tells. */
+/** If the pod's own template is gone, only well-known sidecars are recognised, by name. */
 export function isInjected(cluster: Cluster, pod: Pod, container: string): boolean {
   const has = (spec: PodSpec): boolean => allContainers(spec).some(({ name }) => name === container);
   const written = writtenSpec(cluster, pod);

@@ -2,7 +2,7 @@ import { maxBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { podsOf } from "@/lib/cluster/ownership";
-import { isPending, podCondition } from "@/lib/k8s/pods";
+import { containerStatuses, isPending, podCondition } from "@/lib/k8s/pods";
 import { formatRequirement, matchesRequirement, selectsNode } from "@/lib/k8s/selectors";
 import { forbidsScheduling, tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
@@ -15,9 +15,8 @@ export function nameAndImages({ metadata, spec }: Agent["workload"]): string {
   return [metadata.name, ...spec.template.spec.containers.map(({ image }) => image)].join(" ").toLowerCase();
 }
 
-function waitingReason({ status }: Pod): string | undefined {
-  const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
-  return statuses.find(({ state }) => state?.waiting?.reason)?.state?.waiting?.reason;
+function waitingReason(pod: Pod): string | undefined {
+  return containerStatuses(pod).find(({ state }) => state?.waiting?.reason)?.state?.waiting?.reason;
 }
 
 function agentOn(cluster: Cluster, daemonSet: DaemonSet, node: NodeInfo): Agent {

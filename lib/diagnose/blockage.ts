@@ -25,7 +25,7 @@ export interface Blockage {
   tie?: VolumeTie;
 }
 
-/** Turns the findings that it understands into causes. */
+/** Turns the filter reasons that it understands into causes. */
 export type Detector = (blockage: Blockage) => Cause[];
 
 export function scopeOf({ cluster, pod, pool, nodes: all, tie }: Blockage, { nodes }: Pick<Scope, "nodes">): Scope {
@@ -42,7 +42,7 @@ export function scopeOf({ cluster, pod, pool, nodes: all, tie }: Blockage, { nod
   };
 }
 
-/** Of findings that each hold for only some nodes, the fewest that account for all. None, if they cannot. */
+/** Of reasons that each hold for only some nodes, the fewest that account for all. None, if they cannot. */
 function covering(partial: FilterReason[], total: number, needed: boolean): FilterReason[] {
   const covered = new Set<NodeInfo>();
   const kept: FilterReason[] = [];
@@ -54,12 +54,12 @@ function covering(partial: FilterReason[], total: number, needed: boolean): Filt
   return needed || covered.size === total ? kept : [];
 }
 
-/** A rule that sends the pod to certain domains. What blocks it there is told as part of that rule. */
+/** A rule that sends the pod to certain domains. What blocks it there is reported as part of that rule. */
 function isSteering({ reason }: FilterReason): boolean {
   return reason.code === "spread-skew" || reason.code === "affinity-unmet";
 }
 
-/** The findings that matter: a node that is full is no cause while others of the pool have room. */
+/** The reasons that matter: a full node is not a cause while others of the pool have room. */
 function decisive(filterReasons: readonly FilterReason[], total: number): FilterReason[] {
   const known = filterReasons.filter(({ reason }) => !isUnknown(reason));
   const whole = known.filter(({ nodes }) => nodes.length >= total);

@@ -23,7 +23,7 @@ import { asMeant, nearMisses } from "./near-miss";
 import { asksTooLittle } from "./near-misses/resources";
 import { nodesIn, selectsAnyOf } from "./pool-reasons";
 
-/** In the order in which their causes are told: what never changes by itself comes before what may. */
+/** In the order of their causes in the summary: permanent causes come before those that may clear by themselves. */
 const DETECTORS: [detector: Detector, ...explains: PluginName[]][] = [
   [selection, "NodeName", "NodeAffinity"],
   [claims, "VolumeRestrictions", "NodeVolumeLimits", "VolumeBinding"],
@@ -39,7 +39,7 @@ const DETECTORS: [detector: Detector, ...explains: PluginName[]][] = [
   [resources, "NodeResourcesFit"],
 ];
 
-/** A filter that no detector explains is told in its reasons' own words. */
+/** A filter that no detector explains is described by its own reasons. */
 function otherFilters(blockage: Blockage): Cause[] {
   const unexplained = blockage.filterReasons.filter(({ filter }) => !DETECTORS.some((row) => row.includes(filter)));
   return [...groupBy(unexplained, ({ reason }) => reason.code).values()].map((alike) => {
@@ -48,7 +48,7 @@ function otherFilters(blockage: Blockage): Cause[] {
   });
 }
 
-/** A request that no node can ever meet leads. Where a volume confines the pod is only the setting. */
+/** A request that no node can ever meet comes first. A volume that confines the pod is only context, and comes last. */
 function rank(cause: Cause): number {
   return cause.code === "volume-confines" ? 1 : cause.code === "too-big" && cause.anywhere ? -1 : 0;
 }
@@ -85,4 +85,8 @@ export function blockers(filterResult: FilterResult): Cause[] {
   const meant = asMeant(filterResult);
   const remaining = meant.verdict === "blocked" ? withScaleUp(meant) : [];
   return [nearMiss, ...remaining.filter(({ code }) => code !== "other-pools")];
+}
+
+export function blockersIfBlocked(filterResult: FilterResult): Cause[] {
+  return filterResult.verdict === "blocked" ? blockers(filterResult) : [];
 }

@@ -17,15 +17,14 @@ import type { VolumeZoneReason } from "@/lib/scheduler/plugins/volume-zone";
 import type { Reason, ReasonOf } from "@/lib/scheduler/reasons";
 import type { UnknownReason } from "@/lib/scheduler/unknowns";
 import type { AdmissionError } from "@/lib/simulate/admission/admit";
-import type { ScaleUp } from "@/lib/simulate/scale-up/predict";
-import type { ScalablePool } from "@/lib/simulate/scale-up/scalable-pools";
 import type { GateKeeper } from "./gates";
 import type { Misplacement, Reserved } from "./misplaced";
 import type { NearMiss } from "./near-misses/kinds";
 import type { ProvisioningProblem } from "./provisioning";
 import type { BatchCause } from "./queues/cause";
+import type { Outlook } from "./scale-up-outlook";
 import type { SchedulerKeeper } from "./schedulers";
-import type { StartProblem } from "./start-problems";
+import type { Complaint, StartProblem } from "./start-problems";
 import type { Symptom } from "./symptoms";
 
 // A cause holds the objects and values that a sentence or a fix needs, and no words.
@@ -102,7 +101,7 @@ export interface Agent {
   isOwn?: boolean;
   state: "untolerated" | "not-selected" | "not-running" | "running";
   untolerated: Taint[];
-  /** For `not-selected`: the first label that it asks for in vain. */
+  /** For `not-selected`: the first required label that the node lacks. */
   unmet?: string;
   /** For `not-running`: what its pod waits for. */
   waiting?: string;
@@ -252,17 +251,14 @@ export type VolumeReason = VolumeBindingReason | VolumeInUseReason | VolumeLimit
 
 export type StorageCause =
   /** A bound volume can be reached only from some nodes. `nodes` are those, of any pool. */
-  | {
+  | ({
       code: "volume-stranded";
       pool: string;
-      claim: string;
       volume?: PersistentVolume;
-      key: string;
-      values: string[];
       nodes: readonly NodeInfo[];
       /** The pod's own selector rules out the pool's nodes there. */
       deselected: boolean;
-    }
+    } & VolumeTie)
   /** The nodes that the volume allows exist, and the other causes are about them. */
   | ({ code: "volume-confines" } & VolumeTie)
   | { code: "volumes-apart"; claims: VolumeTie[] }
@@ -273,7 +269,7 @@ export type StorageCause =
       claim?: PersistentVolumeClaim;
       classes: StorageClass[];
       meant?: string;
-      /** The provisioner's last word. */
+      /** The provisioner's latest error. */
       event?: string;
       problem?: ProvisioningProblem;
       released?: Released;
@@ -288,11 +284,7 @@ export type StorageCause =
     }
   | { code: "devices"; scope: Scope; reason: DeviceReason };
 
-export type ScaleUpCause = {
-  code: "scale-up" | "pool-at-limit" | "scale-up-failing" | "pool-empty";
-  pool: ScalablePool;
-  scaleUp: ScaleUp;
-};
+export type ScaleUpCause = { code: "scale-up" | "pool-at-limit" | "scale-up-failing" | "pool-empty" } & Outlook;
 
 /** What an autoscaler last said of the pod, for when its pools cannot be read. */
 export type AutoscalerCause = { code: "autoscaler-event"; triggered: boolean; message: string };
@@ -347,17 +339,14 @@ export type StartCause =
       /** The workload has all its replicas, so this pod is only a leftover. */
       replaced: boolean;
     }
-  /** `problem` is absent while nothing says that more is wrong than that starting takes time. */
-  | {
+  /** `problem` is absent if the pod only seems to be slow to start. */
+  | ({
       code: "not-starting";
       node: string;
-      container?: string;
-      reason?: string;
-      message?: string;
       problem?: StartProblem;
       /** The init container that the others wait for. */
       initialising?: string;
-    };
+    } & Complaint);
 
 export type QueueCause =
   | { code: "gated"; gates: string[]; keeper?: GateKeeper }

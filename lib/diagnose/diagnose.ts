@@ -10,25 +10,24 @@ import { withFilterResult } from "@/lib/scheduler/run-filters";
 import { isUnknown, unread } from "@/lib/scheduler/unknowns";
 import { desiredPods } from "@/lib/simulate/controllers/desired-pods";
 import { type Actor, actorFor } from "./actor";
-import { blockers } from "./blockers";
+import { blockers, blockersIfBlocked } from "./blockers";
 import type { Cause } from "./cause";
 import { notCreated } from "./detectors/creation";
 import { leftToFargate } from "./detectors/platform-nodes";
 import { notQueued, preempting, stillWaiting } from "./detectors/queue";
 import { outdatedPod, rolloutDeadlock } from "./detectors/rollout";
-import { finished, running } from "./detectors/running";
+import { running } from "./detectors/running";
 import { notStarting } from "./detectors/starting";
 import { schedulerSaid } from "./events";
-import { gateKeeper } from "./gates";
 import { candidatePools, intendedPool } from "./intended-pool";
 import { policyPools } from "./policy";
 import { distinct, reasonsOnPool } from "./pool-reasons";
 import { isBatchCause } from "./queues/cause";
-import { batchVerdict, withQueues } from "./queues/causes";
+import { withQueues } from "./queues/causes";
 
 export interface Diagnosis {
   subject: Subject;
-  /** Unlike a judgement's, it takes gates, the scheduler's name and refusals into account. */
+  /** Unlike that of the filters, it takes gates, the scheduler's name and refusals into account. */
   verdict: Verdict;
   cause: Cause;
   /** What else is in the way, most important first. */
@@ -81,12 +80,10 @@ function unplaced(subject: Subject, filterResult: FilterResult): Cause[] {
 function pending(subject: Subject, filterResult: FilterResult): Cause[] {
   const ofFargate = isTerminating(subject.pod) ? undefined : leftToFargate(filterResult.cluster, subject.pod);
   if (ofFargate && !subject.pod.spec.schedulingGates?.length) return [ofFargate];
-  // A scheduler that is at work is no cause; it only makes podfit's verdict less sure.
-  const held = notQueued(subject, filterResult).map((cause) =>
-    cause.code === "gated" ? { ...cause, keeper: gateKeeper(filterResult.cluster, subject) } : cause,
-  );
+  const held = notQueued(subject, filterResult);
+  // Another scheduler that is running is not a cause. It only makes podfit's verdict less certain.
   const stopped = held.filter((cause) => cause.code !== "other-scheduler" || !cause.alive);
-  if (stopped.length > 0) return [...stopped, ...(filterResult.verdict === "blocked" ? blockers(filterResult) : [])];
+  if (stopped.length > 0) return [...stopped, ...blockersIfBlocked(filterResult)];
   const isOnlyOtherScheduler = held.length > 0 && filterResult.verdict === "fits" && subject.state === "pending";
   return isOnlyOtherScheduler ? held : unplaced(subject, filterResult);
 }
@@ -101,8 +98,7 @@ function uncreated(subject: Subject, filterResult: FilterResult): Cause[] {
   const refusals = notCreated(subject, filterResult);
   if (refusals.length === 0 && subject.state === "proposed") return pending(subject, filterResult);
 
-  const next = filterResult.verdict === "blocked" ? blockers(filterResult).filter((cause) => !comesWithPod(cause)) : [];
-  const lasting = next.filter(isAboutPresentNodes);
+  const lasting = blockersIfBlocked(filterResult).filter((cause) => !comesWithPod(cause) && isAboutPresentNodes(cause));
   if (refusals.length > 0) return [...refusals, ...lasting];
   const matchesNoNode = subject.workload?.kind === "DaemonSet" && desiredPods(cluster, subject.workload).length === 0;
   return matchesNoNode && lasting.length > 0 ? lasting : [{ code: "no-pods" }, ...lasting];
@@ -117,15 +113,12 @@ function causesOf(subject: Subject, filterResult: FilterResult): Cause[] {
       return uncreated(subject, filterResult);
     case "not-starting":
       return notStarting(subject, filterResult);
-    case "running": {
-      const ended = finished(subject);
-      return ended ? [ended] : running(subject, filterResult);
-    }
+    case "running":
+      return running(subject, filterResult);
   }
 }
 
 function verdictOf(cause: Cause, { cluster, verdict }: FilterResult): Verdict {
-  if (isBatchCause(cause)) return batchVerdict(cause);
   switch (cause.code) {
     case "not-starting":
       return cause.problem ? "blocked" : cause.initialising ? "unknown" : verdict;
@@ -148,20 +141,25 @@ function verdictOf(cause: Cause, { cluster, verdict }: FilterResult): Verdict {
       return verdict !== "blocked" && (cause.alive || cluster.gap("Pod")) ? "unknown" : "blocked";
     case "no-pods":
       return verdict === "blocked" ? verdict : "unknown";
+    case "gang-waiting":
+      return "unknown";
+    case "gang-missing":
+      return cause.gap ? "unknown" : "blocked";
     default:
-      return verdict;
+      return isBatchCause(cause) ? "blocked" : verdict;
   }
+}
+
+function poolNamedBy(cause: Cause, cluster: Cluster): { name: string } | undefined {
+  if ("scaleUp" in cause) return cause.pool;
+  if (cause.code === "misplaced") return cause.misplacement.pool;
+  const node = "node" in cause && typeof cause.node === "string" ? cluster.node(cause.node) : undefined;
+  return node && cluster.poolOf(node);
 }
 
 function poolOf(cause: Cause, filterResult: FilterResult): Pick<Diagnosis, "pool" | "poolIsGuess"> {
   const { cluster, pod } = filterResult;
-  const node = "node" in cause && typeof cause.node === "string" ? cluster.node(cause.node) : undefined;
-  const named =
-    "scaleUp" in cause
-      ? cause.pool
-      : cause.code === "misplaced"
-        ? cause.misplacement.pool
-        : node && cluster.poolOf(node);
+  const named = poolNamedBy(cause, cluster);
   if (named) return { pool: named.name, poolIsGuess: false };
   const [pool, allowed] = [intendedPool(filterResult), policyPools(cluster, pod)];
   if (!pool) return {};
@@ -191,7 +189,7 @@ export function diagnose(subject: Subject, filterResult: FilterResult): Diagnosi
   const [local, belongsIn] = [localCluster(cluster), poolToMoveTo(subject, cause, cluster)];
   const usual = actorFor(cause, namespaceOf(subject.pod), subject.workload?.kind === "DaemonSet");
   const actor = belongsIn || (local && usual !== "nobody") ? "workload-team" : usual;
-  // A typo in a bound pod's limits is told before the kubelet's complaint that it explains.
+  // A typo in a bound pod's limits comes before the kubelet's error that it explains.
   const decisive = subject.state === "not-starting" ? (also.at(-1) ?? cause) : cause;
   const verdict = verdictOf(decisive, filterResult);
   return { subject, verdict, cause, also, ...poolOf(cause, filterResult), actor, belongsIn, local };
@@ -204,7 +202,7 @@ export function failedDiagnosis(subject: Subject, error: unknown): Diagnosis {
   return { subject, verdict: "unknown", cause, also: [], actor: "nobody" };
 }
 
-/** Judges a subject for itself. It does not throw. */
+/** Runs the filters for one subject and diagnoses it. It does not throw. */
 export function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis {
   try {
     return withFilterResult(cluster, subject.pod, (filterResult) => diagnose(subject, filterResult));

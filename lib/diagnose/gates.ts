@@ -53,7 +53,7 @@ function isManaged(cluster: Cluster, { pod, workload }: Subject, gate: string): 
 }
 
 /** Controllers keep their view of a pod in an object that the pod or its workload owns. */
-function lastWord(cluster: Cluster, { pod, workload }: Subject): GateKeeper["said"] {
+function controllerMessage(cluster: Cluster, { pod, workload }: Subject): GateKeeper["said"] {
   const owned = [pod, workload].flatMap((owner): KubeObject[] => (owner ? cluster.ownedBy(owner) : []));
   for (const object of owned.filter((each) => !isBuiltInKind(kindKey(each)))) {
     const conditions = valueAt(object, ["status", "conditions"]);
@@ -70,7 +70,7 @@ export function gateKeeper(cluster: Cluster, subject: Subject): GateKeeper | und
     const [, known, lifts] = KEEPERS.find(([pattern]) => pattern.test(gate)) ?? [];
     if (!known && !isManaged(cluster, subject, gate)) continue;
     const name = known ?? (domainOf(gate) ? `the controller of ${domainOf(gate)}` : "another controller");
-    return { gate, name, lifts, said: lastWord(cluster, subject) };
+    return { gate, name, lifts, said: controllerMessage(cluster, subject) };
   }
   return undefined;
 }

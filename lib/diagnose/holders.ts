@@ -36,11 +36,8 @@ export function holdersOf(cluster: Cluster, pods: Iterable<Pod>, judged?: Pod): 
   for (const group of byController.values()) {
     const identity = identify(cluster, group[0] as Pod);
     const key = keyOf(identity);
-    holders.set(key, {
-      ...identity,
-      pods: holders.get(key)?.pods.concat(group) ?? group,
-      own: isOwn?.(identity) ?? false,
-    });
+    const pods = holders.get(key)?.pods.concat(group) ?? group;
+    holders.set(key, { ...identity, pods, own: isOwn?.(identity) ?? false });
   }
   return [...holders.values()].sort((a, b) => b.pods.length - a.pods.length);
 }

@@ -169,7 +169,7 @@ function lowest(pools: readonly Pool[], cost: (pool: Pool) => number): Pool[] {
   return pools.filter((_, index) => costs[index] === least);
 }
 
-/** How far a pool is from taking the pod. Being full is a smaller matter than never fitting. */
+/** How far a pool is from taking the pod. Being full counts for less than a reason that lasts. */
 function distance(filterResult: FilterResult, pool: Pool): number {
   const weight = ({ reason }: FilterReason): number => (reason.code === "insufficient" && !reason.tooSmall ? 1 : 3);
   return sumBy(

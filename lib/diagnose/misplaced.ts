@@ -107,12 +107,7 @@ export function unpinned(cycle: SchedulingCycle, node: NodeInfo): Misplacement |
   // Whoever wrote a preference for the pool chose to let the pod leave it.
   if (outside.length === 0 || (home && prefers(pod, node) && !prefersOutside())) return undefined;
   const elsewhere = outside.map(({ name }) => name);
-  return {
-    code: home ? "could-run-elsewhere" : "runs-elsewhere",
-    pool: reserved.pool,
-    taint: reserved.taint,
-    elsewhere,
-  };
+  return { code: home ? "could-run-elsewhere" : "runs-elsewhere", ...reserved, elsewhere };
 }
 
 function isLasting(filter: PluginName, { spec }: Pod, node: NodeInfo): boolean {
@@ -132,7 +127,7 @@ function drifted(filterResult: FilterResult, node: NodeInfo): Misplacement | und
   return { code: "no-longer-passes", pool: cluster.poolOf(refuge), filterReasons };
 }
 
-/** Why a bound pod is, or may end up, where it was not meant to run. `judgement` is of the pod lifted off its node. */
+/** Why a bound pod is, or may end up, where it was not meant to run. `filterResult` is for the pod lifted off its node. */
 export function misplacement({ pod, workload }: Subject, filterResult: FilterResult): Misplacement | undefined {
   const { cluster } = filterResult;
   const node = cluster.node(pod.spec.nodeName ?? "");

@@ -43,7 +43,7 @@ export function nearMisses(filterResult: FilterResult): NearMiss[] {
   return once(filterResult, nearMisses, () => findNearMisses(filterResult));
 }
 
-/** The judgement of the pod that its author meant to write. */
+/** The filter result for the pod that its author meant to write. */
 export function asMeant(filterResult: FilterResult): FilterResult {
   const { cluster, pod } = filterResult;
   const misses = nearMisses(filterResult);

@@ -1,11 +1,11 @@
-import { ensure, maxBy } from "@/lib/base/collections";
+import { ensure } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { taintKind } from "@/lib/cluster/taint-kinds";
 import { labelValue, matchesValue } from "@/lib/k8s/selectors";
 import { forbidsScheduling, formatTaint } from "@/lib/k8s/tolerations";
-import type { Requirement } from "@/lib/k8s/types/meta";
+import type { Labels, Requirement } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import { mostDevicesIn } from "@/lib/scheduler/plugins/dynamic-resources/device-totals";
 
@@ -19,7 +19,7 @@ export const ARCH_LABEL = "kubernetes.io/arch";
 /** By key, then by value: how many bear that label. */
 export type LabelCounts = ReadonlyMap<string, ReadonlyMap<string, number>>;
 
-export function countLabels(bearers: Iterable<Readonly<Record<string, string>> | undefined>): LabelCounts {
+export function countLabels(bearers: Iterable<Labels | undefined>): LabelCounts {
   const counts = new Map<string, Map<string, number>>();
   for (const labels of bearers) {
     for (const [key, value] of Object.entries(labels ?? {})) {
@@ -113,8 +113,7 @@ export function largestIn(cluster: Cluster, pool: Pool, resource: string): numbe
 }
 
 export function largestAnywhere(cluster: Cluster, resource: string): number {
-  const pool = maxBy(cluster.pools, (candidate) => largestIn(cluster, candidate, resource));
-  return pool ? largestIn(cluster, pool, resource) : 0;
+  return Math.max(0, ...cluster.pools.map((pool) => largestIn(cluster, pool, resource)));
 }
 
 /** One that a device plugin or an administrator must advertise, unlike cpu and memory. */

@@ -7,7 +7,7 @@ import { nodesSelectedBy } from "@/lib/scheduler/plugins/node-affinity/selected-
 import { type Preemption, preempt } from "@/lib/scheduler/preemption";
 import type { Reason, ReasonOf } from "@/lib/scheduler/reasons";
 
-/** Computes once per judgement, so that the diagnosis, the report and the fixes share the work. */
+/** Computes once per filter result, so that the diagnosis, the report and the fixes share the work. */
 export function once<Value>(filterResult: FilterResult, key: unknown, compute: () => Value): Value {
   return ensure(filterResult.derived, key, compute) as Value;
 }
@@ -23,7 +23,7 @@ export function withCode<Code extends Reason["code"]>(
   );
 }
 
-/** What makes two findings one problem. Several filters report the same missing claim or unread kind. */
+/** What makes two reasons one problem. Several filters report the same missing claim or unread kind. */
 function problemOf({ reason }: FilterReason): unknown {
   if (reason.code === "cordoned") return CORDON_TAINT.key;
   if (reason.code === "untolerated-taint" && reason.taint.key === CORDON_TAINT.key) return CORDON_TAINT.key;

@@ -1,16 +1,22 @@
 import type { Cluster } from "@/lib/cluster/cluster";
-import { storageClassOf } from "@/lib/k8s/claims";
+import { claimNames, storageClassOf } from "@/lib/k8s/claims";
+import { namespaceOf } from "@/lib/k8s/kinds";
+import type { Pod } from "@/lib/k8s/types/pod";
 import type { PersistentVolumeClaim } from "@/lib/k8s/types/storage";
 import { MIGRATIONS } from "@/lib/scheduler/volumes/in-tree";
 import { latestEvent } from "./events";
 
-/** Why a claim's volume is not coming, however long the pod waits. `event` is the provisioner's last word. */
+/** Why a claim's volume is not coming, however long the pod waits. `event` is the provisioner's latest error. */
 export type ProvisioningProblem = { claim: string; provisioner: string; event?: string } & (
   | { type: "access-mode"; modes: string[] }
   | { type: "no-driver" | "failed" }
 );
 
 const UNSUPPORTED_MODE = /access ?mode|ReadWrite(Once|Many)|MULTI_NODE|multi.?(writer|attach)|volume capabilit/i;
+
+export function claimsOf(cluster: Cluster, pod: Pod): PersistentVolumeClaim[] {
+  return claimNames(pod).flatMap((name) => cluster.get("PersistentVolumeClaim", name, namespaceOf(pod)) ?? []);
+}
 
 /** Kubernetes hands the classes of its old built-in plugins to their CSI drivers. */
 export function provisionerOf(cluster: Cluster, claim: PersistentVolumeClaim): string | undefined {

@@ -1,4 +1,4 @@
-import { sumBy } from "@/lib/base/collections";
+import { maxBy, sumBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { workloadOf } from "@/lib/cluster/ownership";
 import { injectorOf, LIMIT_RANGER } from "@/lib/k8s/injectors";
@@ -37,12 +37,11 @@ function injectionOf(cluster: Cluster, pod: Pod, { name }: Container, resource: 
 /** The containers that run together when the pod needs the most: its usual ones, or an init container's turn. */
 function peak(spec: PodSpec, amount: (container: Container) => number): Container[] {
   const init = spec.initContainers ?? [];
-  const total = (containers: Container[]): number => containers.reduce((sum, each) => sum + amount(each), 0);
   const turns = init.flatMap((container, index) =>
     isSidecar(container) ? [] : [[container, ...init.slice(0, index).filter(isSidecar)]],
   );
   const usual = [...spec.containers, ...init.filter(isSidecar)];
-  return turns.reduce((highest, turn) => (total(turn) > total(highest) ? turn : highest), usual);
+  return maxBy([usual, ...turns], (containers) => sumBy(containers, amount)) ?? usual;
 }
 
 /** The terms that add up to the pod's request for one resource, largest first. */

@@ -15,8 +15,9 @@ export function scaleUpOutlook(filterResult: FilterResult): Outlook[] {
   if (isDaemonPod(pod)) return [];
   return once(filterResult, scaleUpOutlook, () => {
     const pools = scalablePools(cluster);
-    const predict = pools.length > 0 ? scaleUpPredictor(cluster, pod) : undefined;
-    return predict ? pools.map((pool) => ({ pool, scaleUp: predict(pool) })) : [];
+    if (pools.length === 0) return [];
+    const predict = scaleUpPredictor(cluster, pod);
+    return pools.map((pool) => ({ pool, scaleUp: predict(pool) }));
   });
 }
 

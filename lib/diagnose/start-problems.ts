@@ -4,10 +4,10 @@ import { claimNames, isBound, SELECTED_NODE, storageClassOf, waitsForConsumer } 
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
-import type { PersistentVolumeClaim } from "@/lib/k8s/types/storage";
 import { networkAgent, storageAgent } from "./agents";
 import type { Agent, Holder } from "./cause";
 import { holdersOf } from "./holders";
+import { claimsOf } from "./provisioning";
 
 /** What the kubelet last said of a pod, or of one of its containers. */
 export interface Complaint {
@@ -48,10 +48,6 @@ const PULL_FAILURES: [PullFailure, RegExp][] = [
   ["missing", /not ?found|manifest unknown/i],
   ["unreachable", /timeout|no such host|connection refused|x509|HTTP response to HTTPS/i],
 ];
-
-function claimsOf(cluster: Cluster, pod: Pod): PersistentVolumeClaim[] {
-  return claimNames(pod).flatMap((name) => cluster.get("PersistentVolumeClaim", name, namespaceOf(pod)) ?? []);
-}
 
 /** A disk that attaches to one node at a time, and that a pod on another node uses. */
 function heldVolume(cluster: Cluster, pod: Pod, message: string): StartProblem | undefined {

@@ -4,12 +4,12 @@ import type { Subject } from "@/lib/cluster/subject";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { isFinished, isPending } from "@/lib/k8s/pods";
 import type { DaemonSet, Workload } from "@/lib/k8s/types/workload";
-import { replicasOf, WORKLOAD_KINDS } from "@/lib/k8s/workloads";
+import { hasEnded, replicasOf, WORKLOAD_KINDS } from "@/lib/k8s/workloads";
 import { admit } from "@/lib/simulate/admission/admit";
 import { desiredPods, samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { reportedFailure } from "./detectors/creation";
 import { rejectedSubjects } from "./detectors/rejected";
-import { withQueued } from "./queues/subjects";
+import { isSuspendedJob, withQueued } from "./queues/subjects";
 
 const ADD_ON_LABELS =
   /^(addonmanager\.kubernetes\.io\/mode|kubernetes\.azure\.com\/managedby|eks\.amazonaws\.com\/component)$/;
@@ -25,9 +25,8 @@ function isStandingBy({ metadata, spec }: DaemonSet): boolean {
 
 function isAtRest(workload: Workload): boolean {
   if (workload.metadata.deletionTimestamp) return true;
-  if (workload.kind !== "Job") return workload.kind === "Deployment" && workload.spec.paused === true;
-  const hasEnded = workload.status?.conditions?.some(({ type, status }) => type !== "Suspended" && status === "True");
-  return workload.spec.suspend === true || hasEnded === true;
+  if (workload.kind === "Job") return workload.spec.suspend === true || hasEnded(workload);
+  return workload.kind === "Deployment" && workload.spec.paused === true;
 }
 
 /** The pod that a workload would create next, as admission would leave it. */
@@ -68,14 +67,13 @@ function findTroubled(cluster: Cluster): Subject[] {
   const lacking = WORKLOAD_KINDS.flatMap((kind): Workload[] => cluster.list(kind)).filter(
     (workload) => isOutermost(cluster, workload) && lacksPods(cluster, workload),
   );
-  return [
-    ...cluster.pendingPods().map((pod) => subjectOf(cluster, pod)),
-    ...rejectedSubjects(cluster),
-    ...lacking.map((workload) => uncreatedSubject(cluster, workload)),
-  ];
+  const uncreated = (workload: Workload): Subject => uncreatedSubject(cluster, workload);
+  const pending = cluster.pendingPods().map((pod) => subjectOf(cluster, pod));
+  const troubled = [...pending, ...rejectedSubjects(cluster), ...lacking.map(uncreated)];
+  return withQueued(cluster, troubled, cluster.list("Job").filter(isSuspendedJob).map(uncreated));
 }
 
 /** Every Pending pod, bound or not, the pods that a kubelet rejected, and then every workload whose pods were never created. */
 export function troubledSubjects(cluster: Cluster): Subject[] {
-  return cluster.memo(troubledSubjects, () => withQueued(cluster, findTroubled(cluster)));
+  return cluster.memo(troubledSubjects, () => findTroubled(cluster));
 }

@@ -22,7 +22,7 @@ export function isNodeKey(key: string): boolean {
   return /(^|[./])(host(name)?|machine|node-?(name|id)?)$/i.test(key);
 }
 
-/** Those of `nodes` from which all the pod's volumes can be reached, given the findings on them. */
+/** Those of `nodes` from which all the pod's volumes can be reached, given the reasons against them. */
 export function withinReach(nodes: readonly NodeInfo[], filterReasons: readonly FilterReason[]): readonly NodeInfo[] {
   const ties = filterReasons.filter(({ reason }) => tieOf(reason));
   if (ties.length === 0) return nodes;

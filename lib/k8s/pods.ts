@@ -1,5 +1,5 @@
 import type { Condition } from "./types/meta";
-import type { Pod } from "./types/pod";
+import type { ContainerStatus, Pod } from "./types/pod";
 
 export const DEFAULT_SCHEDULER = "default-scheduler";
 
@@ -36,6 +36,11 @@ export function priorityOf({ spec }: Pod): number {
 
 export function podCondition({ status }: Pod, type: string): Condition | undefined {
   return status?.conditions?.find((condition) => condition.type === type);
+}
+
+/** Init containers come first. */
+export function containerStatuses({ status }: Pod): ContainerStatus[] {
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
 
 /** The pod as it was before it got a node. */

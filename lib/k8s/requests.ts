@@ -7,6 +7,7 @@ import type { Container, ContainerStatus, Pod, PodSpec } from "./types/pod";
 /** Millicores for cpu, and whole units or bytes for the rest. */
 export type Amounts = ReadonlyMap<string, number>;
 type Exact = Map<string, bigint>;
+type SizeOf = (container: Container) => Exact;
 
 export function isSidecar(initContainer: Container): boolean {
   return initContainer.restartPolicy === "Always";
@@ -40,7 +41,7 @@ function raise(total: Exact, floor: Exact): Exact {
 }
 
 /** Containers and sidecars run together. A plain init container runs beside only the sidecars listed before it. */
-function acrossContainers(spec: PodSpec, sizeOf: (container: Container) => Exact): Exact {
+function acrossContainers(spec: PodSpec, sizeOf: SizeOf): Exact {
   const sidecars: Exact = new Map();
   const initPeak: Exact = new Map();
   for (const container of spec.initContainers ?? []) {
@@ -68,8 +69,6 @@ function resizeIsInfeasible({ status }: Pod): boolean {
   const pending = status?.conditions?.find(({ type }) => type === "PodResizePending");
   return (pending?.reason ?? status?.resize) === "Infeasible";
 }
-
-type SizeOf = (container: Container) => Exact;
 
 /** During a resize the larger amount is held, unless the node can never grant what the spec wants. */
 function heldInResize(pod: Pod, wanted: Exact, actual: Exact, allocated: Exact): Exact {
@@ -129,7 +128,7 @@ function sharedByReplicas(compute: Requests): Requests {
 }
 
 /** What the scheduler reserves for a pod. */
-export const podRequests = sharedByReplicas((pod, features) => computeRequests(pod, features));
+export const podRequests = sharedByReplicas(computeRequests);
 
 const SCORE_FLOORS = exact({ cpu: "100m", memory: "200Mi" });
 

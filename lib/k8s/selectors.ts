@@ -1,5 +1,6 @@
+import { isLabelValue } from "./label-syntax";
 import type { LabelSelector, Labels, NodeSelector, NodeSelectorTerm, Requirement } from "./types/meta";
-import type { PodSpec } from "./types/pod";
+import type { PodAffinityTerm, PodSpec } from "./types/pod";
 
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
 export const ZONE_LABEL = "topology.kubernetes.io/zone";
@@ -69,11 +70,9 @@ export function isEmptySelector(selector: LabelSelector): boolean {
   return requirementsOf(selector).length === 0;
 }
 
-const LABEL_VALUE = /^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$/;
-
 /** The API accepts some values that the scheduler cannot parse. Their whole term then matches nothing. */
 export function isParsable({ values = [] }: Requirement): boolean {
-  return values.every((value) => LABEL_VALUE.test(value));
+  return values.every(isLabelValue);
 }
 
 export function isEmptyTerm({ matchExpressions, matchFields }: NodeSelectorTerm): boolean {
@@ -96,6 +95,10 @@ export function matchesNodeSelector(selector: NodeSelector, node: Selectable): b
 
 export function requiredNodeAffinity(spec: PodSpec): NodeSelector | undefined {
   return spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+}
+
+export function requiredPodAffinity(spec: PodSpec): PodAffinityTerm[] {
+  return spec.affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
 }
 
 /** Whether a pod's `nodeSelector` and required node affinity both accept the node. */

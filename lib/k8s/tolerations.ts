@@ -11,7 +11,7 @@ export function forbidsScheduling({ effect }: Taint): boolean {
 
 const INTEGER = /^(0|-?[1-9]\d*)$/;
 
-export function isComparison({ operator }: Toleration): boolean {
+function isComparison({ operator }: Toleration): boolean {
   return operator === "Gt" || operator === "Lt";
 }
 

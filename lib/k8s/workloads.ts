@@ -1,7 +1,7 @@
 import { kindKey } from "./kinds";
 import type { KubeObject } from "./types/meta";
 import type { PodTemplate } from "./types/pod";
-import type { JobSpec, UpdateStrategy, Workload } from "./types/workload";
+import type { Job, JobSpec, UpdateStrategy, Workload } from "./types/workload";
 
 export const WORKLOAD_KINDS = [
   "Deployment",
@@ -35,6 +35,10 @@ export function withTemplate<Kind extends Workload>(workload: Kind, template: Po
 export function strategyOf(workload: Workload): UpdateStrategy | undefined {
   if (workload.kind === "Deployment") return workload.spec.strategy;
   return workload.kind === "StatefulSet" || workload.kind === "DaemonSet" ? workload.spec.updateStrategy : undefined;
+}
+
+export function hasEnded({ status }: Job): boolean {
+  return status?.conditions?.some(({ type, status }) => type !== "Suspended" && status === "True") ?? false;
 }
 
 function jobWidth({ parallelism = 1, completions = parallelism }: JobSpec, succeeded = 0): number {

@@ -1,14 +1,14 @@
 import { unique } from "@/lib/base/collections";
-import { labelValue } from "@/lib/k8s/selectors";
+import { labelValue, requiredPodAffinity } from "@/lib/k8s/selectors";
 import { type Blockage, closedNodes, type Detector } from "../blockage";
 import type { Cause } from "../cause";
 import { holdersOf } from "../holders";
-import { requiredAffinityTerms, searchedNamespaces, waitingPartners } from "../near-misses/partners";
+import { searchedNamespaces, waitingPartners } from "../near-misses/partners";
 import { nodesMeeting } from "../node-facts";
 import { type FilterReasonOf, withCode } from "../pool-reasons";
 
 function noPartner({ cluster, pod }: Blockage): Cause {
-  const terms = requiredAffinityTerms(pod);
+  const terms = requiredPodAffinity(pod.spec);
   const namespaces = unique(terms.flatMap((term) => searchedNamespaces(cluster, pod, term)));
   const waiting = unique(terms.flatMap((term) => waitingPartners(cluster, pod, term)));
   return { code: "no-partner", terms, namespaces, waiting: holdersOf(cluster, waiting, pod) };

@@ -1,4 +1,3 @@
-import type { NodeInfo } from "@/lib/cluster/node-info";
 import { domainOf, topologyOf } from "@/lib/cluster/topology";
 import { type Detector, scopeOf } from "../blockage";
 import type { Cause } from "../cause";
@@ -8,22 +7,13 @@ import { withCode } from "../pool-reasons";
 /** Anti-affinity, in either direction. Replicas that carry the same rule are one problem, not two. */
 export const antiAffinity: Detector = (blockage) => {
   const { cluster, pod, filterReasons } = blockage;
-  const countDomains = (key: string, nodes: readonly NodeInfo[]): number => {
-    const topology = topologyOf(cluster, key);
-    return new Set(nodes.map((node) => domainOf(topology, node))).size;
-  };
   const avoided = withCode(filterReasons, "anti-affinity");
   const own = avoided.map((filterReason): Cause => {
     const { term, pods, widened } = filterReason.reason;
     const [scope, holders] = [scopeOf(blockage, filterReason), holdersOf(cluster, pods, pod)];
-    return {
-      code: "anti-affinity",
-      scope,
-      term,
-      holders,
-      domains: countDomains(term.topologyKey, filterReason.nodes),
-      widened,
-    };
+    const topology = topologyOf(cluster, term.topologyKey);
+    const domains = new Set(filterReason.nodes.map((node) => domainOf(topology, node))).size;
+    return { code: "anti-affinity", scope, term, holders, domains, widened };
   });
   const theirs = withCode(filterReasons, "repelled").flatMap((filterReason): Cause[] => {
     const { term, pods } = filterReason.reason;

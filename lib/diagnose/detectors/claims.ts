@@ -19,7 +19,7 @@ function isAboutVolumes(filterReason: FilterReason): filterReason is FilterReaso
   return VOLUME_FILTERS.includes(filterReason.filter) && !tieOf(filterReason.reason);
 }
 
-/** Counts only where no provisioner would make a new volume. One that this claim's namesake left comes first. */
+/** Counts only where no provisioner would make a new volume. One released by a claim of the same name is preferred. */
 function releasedFor({ cluster, pod, nodes }: Blockage, name: string): Released | undefined {
   const namespace = namespaceOf(pod);
   const claim = cluster.get("PersistentVolumeClaim", name, namespace);
@@ -53,16 +53,9 @@ function unbound(blockage: Blockage, reason: ReasonOf<"claim-unbound">): Cause {
   const names = classes.map(({ metadata }) => metadata.name);
   const meant = reason.why === "class-missing" ? closest(reason.storageClass ?? "", names)?.text : undefined;
   const event = claim && latestEvent(cluster, [claim], ["ProvisioningFailed"])?.message;
-  return {
-    code: "claim-unbound",
-    reason,
-    claim,
-    classes,
-    meant,
-    event,
-    problem: claim && provisioningProblem(cluster, claim),
-    released: releasedFor(blockage, reason.claim),
-  };
+  const problem = claim && provisioningProblem(cluster, claim);
+  const released = releasedFor(blockage, reason.claim);
+  return { code: "claim-unbound", reason, claim, classes, meant, event, problem, released };
 }
 
 /** Listed from the one that is closest to binding. */

@@ -56,7 +56,7 @@ function hasAllReplicas(cluster: Cluster, workload: Workload | undefined): boole
   return running > 0 && running >= (replicasOf(workload) ?? 0);
 }
 
-/** Why a workload's pods are refused: by podfit's own reckoning, or by the controller's report. */
+/** Why a workload's pods are refused: from podfit's model of admission, or from the controller's status. */
 export function notCreated({ state, pod, workload }: Subject, filterResult: FilterResult): Cause[] {
   const { cluster } = filterResult;
   const meantBy = (name: string): string | undefined =>
@@ -70,6 +70,6 @@ export function notCreated({ state, pod, workload }: Subject, filterResult: Filt
   const report = reportedFailure(cluster, workload);
   if (!report) return refused;
   const failed = createFailed(report.message);
-  const isToldAlready = refused.length > 0 && (failed.by === "quota" || failed.by === "other");
-  return isToldAlready ? refused : [...refused, failed];
+  const isDuplicate = refused.length > 0 && (failed.by === "quota" || failed.by === "other");
+  return isDuplicate ? refused : [...refused, failed];
 }

@@ -13,11 +13,9 @@ function closeness({ reason }: DeviceFilterReason): number {
   return reason.code === "devices-unavailable" ? SHORTAGES.indexOf(reason.why) : SHORTAGES.length;
 }
 
-/** One cause per claim, from the nodes that come closest: those without any device are beside the point. */
-export const devices: Detector = (blockage) =>
-  [...groupBy(blockage.filterReasons.filter(isAboutDevices), ({ reason }) => reason.claim).values()].flatMap(
-    (alike) => {
-      const best = maxBy(alike, closeness);
-      return best ? [{ code: "devices", scope: scopeOf(blockage, best), reason: best.reason }] : [];
-    },
-  );
+/** One cause per claim, from the nodes that come closest to meeting it. */
+export const devices: Detector = (blockage) => {
+  const byClaim = groupBy(blockage.filterReasons.filter(isAboutDevices), ({ reason }) => reason.claim);
+  const closest = [...byClaim.values()].flatMap((alike) => maxBy(alike, closeness) ?? []);
+  return closest.map((best) => ({ code: "devices", scope: scopeOf(blockage, best), reason: best.reason }));
+};

@@ -33,7 +33,7 @@ export function platformNode(blockage: Blockage): CauseOf<"platform-node"> | und
   return { code: "platform-node", scope: scopeOf(blockage, { nodes }), platform, agent, optedOut: optOutOf(pod) };
 }
 
-/** Fargate has no node until it has taken a pod, so the pod alone must tell. */
+/** Fargate has no node until it has taken a pod, so this looks only at the pod. */
 export function leftToFargate(cluster: Cluster, pod: Pod): CauseOf<"platform-node"> | undefined {
   const cause = { code: "platform-node", platform: FARGATE, agent: false } as const;
   if (pod.spec.schedulerName === FARGATE_SCHEDULER)

@@ -1,16 +1,16 @@
 import type { Subject } from "@/lib/cluster/subject";
-import { claimNames, isBound, SELECTED_NODE } from "@/lib/k8s/claims";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { isBound, SELECTED_NODE } from "@/lib/k8s/claims";
 import { DEFAULT_SCHEDULER, isTerminating, podCondition } from "@/lib/k8s/pods";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { hasKnownScheduler } from "@/lib/scheduler/profiles";
 import { writtenSpec } from "../admitted";
 import type { Cause } from "../cause";
 import { latestEvent, schedulerSaid } from "../events";
+import { gateKeeper } from "../gates";
 import { nearMisses } from "../near-miss";
 import { poolNames } from "../node-facts";
 import { preemptionOf } from "../pool-reasons";
-import { provisionerOf, provisioningProblem } from "../provisioning";
+import { claimsOf, provisionerOf, provisioningProblem } from "../provisioning";
 import { liveSchedulers, SCHEDULER_KEEPERS } from "../schedulers";
 
 function otherScheduler({ pod }: Subject, filterResult: FilterResult): Cause[] {
@@ -33,7 +33,9 @@ export function notQueued(subject: Subject, filterResult: FilterResult): Cause[]
   const { pod } = subject;
   if (isTerminating(pod)) return [{ code: "being-deleted" }];
   const gates = pod.spec.schedulingGates?.map(({ name }) => name) ?? [];
-  return [...(gates.length > 0 ? [{ code: "gated" as const, gates }] : []), ...otherScheduler(subject, filterResult)];
+  const ofScheduler = otherScheduler(subject, filterResult);
+  if (gates.length === 0) return ofScheduler;
+  return [{ code: "gated", gates, keeper: gateKeeper(filterResult.cluster, subject) }, ...ofScheduler];
 }
 
 /** The pod is getting in by evicting others, or is about to. */
@@ -46,8 +48,7 @@ export function preempting({ pod }: Subject, filterResult: FilterResult): Cause 
 }
 
 function awaitingVolume({ cluster, pod }: FilterResult): Cause | undefined {
-  const waiting = claimNames(pod)
-    .flatMap((name) => cluster.get("PersistentVolumeClaim", name, namespaceOf(pod)) ?? [])
+  const waiting = claimsOf(cluster, pod)
     .filter((claim) => !isBound(claim))
     // A provisioner that gives up takes the annotation off again.
     .filter(

@@ -71,7 +71,7 @@ export function rejectedSubjects(cluster: Cluster): Subject[] {
     const newest = maxBy(pods, ({ metadata }) => Date.parse(metadata.creationTimestamp ?? "") || 0) as Pod;
     const subject = subjectOf(cluster, newest);
     const { workload } = subject;
-    const isTold = workload !== undefined && podsOf(cluster, workload).some(isPending);
-    return isTold || isReplaced(cluster, newest, workload) ? [] : [subject];
+    const hasPending = workload !== undefined && podsOf(cluster, workload).some(isPending);
+    return hasPending || isReplaced(cluster, newest, workload) ? [] : [subject];
   });
 }

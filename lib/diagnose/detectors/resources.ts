@@ -16,7 +16,7 @@ import { requestParts, unchosenPart } from "../request-parts";
 import { kindredOn, rivalsOn, substitutesOn } from "../substitutes";
 
 const LARGEST_HOLDERS = 5;
-/** With less than this share of a pool free, its scraps may add up to the request, but it is simply full. */
+/** With less than this share free, a pool counts as full even if its free room adds up to the request. */
 const FRAGMENTED_SHARE = 0.15;
 
 function poolsOffering({ cluster, pool }: Blockage, resource: string, amount: number): string[] {
@@ -92,10 +92,8 @@ function shortageOf(blockage: Blockage, resource: string, asked: number, nodes: 
   const scope = scopeOf(blockage, { nodes });
   const [free, allocatable] = [freeOn(blockage, node, resource), node.allocatableAt(slot)];
   if (allocatable === 0) return [notAdvertised(blockage, resource, asked, scope, node)];
-  const [parts, promisedTo] = [
-    requestParts(cluster, pod, resource),
-    blockage.filterResult.nominatedPods.get(node) ?? [],
-  ];
+  const parts = requestParts(cluster, pod, resource);
+  const promisedTo = blockage.filterResult.nominatedPods.get(node) ?? [];
   const unchosen = unchosenPart(resource, parts, asked - free, largeEnough.length === 0);
   const shortage = { scope, resource, asked, parts, node, free, allocatable, promisedTo, unchosen };
   const leaving = freeing ? [...cluster.podIndex.terminating.get(freeing.name)].sort(compareObjects) : [];

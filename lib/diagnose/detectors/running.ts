@@ -6,14 +6,12 @@ import { misplacement, unheldPools } from "../misplaced";
 import { poolNames } from "../node-facts";
 import { failingWhileRunning } from "./starting";
 
-export function finished({ pod }: Subject): Cause | undefined {
-  if (!isFinished(pod)) return undefined;
-  const { phase = "", reason, message } = pod.status ?? {};
-  return { code: "finished", phase, node: pod.spec.nodeName, reason, message };
-}
-
 /** Where a pod runs, where else it could, and whether that is where it was meant to. */
 export function running(subject: Subject, filterResult: FilterResult): [Cause, ...Cause[]] {
+  if (isFinished(subject.pod)) {
+    const { phase = "", reason, message } = subject.pod.status ?? {};
+    return [{ code: "finished", phase, node: subject.pod.spec.nodeName, reason, message }];
+  }
   const { cluster, feasible, verdict } = filterResult;
   const node = subject.pod.spec.nodeName ?? "";
   const state = cluster.node(node);

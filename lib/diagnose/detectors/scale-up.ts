@@ -38,7 +38,7 @@ const CURED_BY_A_NODE: Cause["code"][] = [
   "too-big",
 ];
 
-/** The autoscaler's own word, where a new node is the obvious cure and podfit cannot tell why none comes. */
+/** The autoscaler's latest event, where a new node is the obvious cure and podfit cannot tell why none comes. */
 export function autoscalerEvent({ cluster, pod }: FilterResult, [cause]: Cause[]): Cause[] {
   const event = latestEvent(cluster, [pod], ["TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated"]);
   if (!event?.message || !cause || isDaemonPod(pod)) return [];

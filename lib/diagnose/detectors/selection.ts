@@ -32,8 +32,10 @@ function namesNode({ source, key, operator }: NodeRequirement): boolean {
   return operator === "In" && (source === "matchFields" || key === HOSTNAME_LABEL);
 }
 
-function isFree(cluster: Cluster, key: string): boolean {
-  return !statesFact(key) && labelValues(cluster, key).length === 0;
+/** The cluster is one node on the user's machine, and these labels are unused and can be set by hand. */
+function mayLabelOwnNode(cluster: Cluster, requirements: NodeRequirement[]): boolean {
+  if (cluster.nodes.length !== 1 || !localCluster(cluster)) return false;
+  return requirements.every(({ key }) => !statesFact(key) && labelValues(cluster, key).length === 0);
 }
 
 /** A selector from admission that leaves the pod fewer nodes than it would have had. */
@@ -53,19 +55,12 @@ export const selection: Detector = ({ cluster, pod, filterReasons }) => {
     const by = isDaemonPod(pod) && first.source === "matchFields" ? "daemon-set" : "selector";
     return [{ code: "node-gone", node: first.values?.join(", ") ?? "", by }];
   }
-  if (first)
+  if (first) {
+    const [offered, imposed] = [labelValues(cluster, first.key), imposedAmong(cluster, pod, unmet)];
     return [
-      {
-        code: "label-nowhere",
-        requirements: unmet,
-        offered: labelValues(cluster, first.key),
-        imposed: imposedAmong(cluster, pod, unmet),
-        isOwnNode:
-          cluster.nodes.length === 1 &&
-          localCluster(cluster) !== undefined &&
-          unmet.every(({ key }) => isFree(cluster, key)),
-      },
+      { code: "label-nowhere", requirements: unmet, offered, imposed, isOwnNode: mayLabelOwnNode(cluster, unmet) },
     ];
+  }
   const narrowing = requirements.filter((requirement) => meeting(cluster, requirement).length < cluster.nodes.length);
   if (narrowing.length < 2) return [{ code: "empty-term" }];
   const located = narrowing.map((requirement) => ({

@@ -2,6 +2,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { isDaemonPod } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
+import { containerStatuses } from "@/lib/k8s/pods";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
@@ -26,10 +27,10 @@ const KUBELET_EVENTS = [
 const OTHER_PLATFORM =
   /no match(ing manifest)? for (platform|\w+\/\w+)|cannot be used on this platform|exec format error|not match the (expected|specified) platform/i;
 
-/** The most telling thing that the kubelet has said. A back-off hides its cause, which an event may still hold. */
+/** The kubelet's most useful message. A back-off message omits the original error, which an event may still have. */
 function complaintOf(cluster: Cluster, pod: Pod): Complaint {
-  const waiting = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])].flatMap(
-    ({ name, state }): Complaint[] => (state?.waiting ? [{ container: name, ...state.waiting }] : []),
+  const waiting = containerStatuses(pod).flatMap(({ name, state }): Complaint[] =>
+    state?.waiting ? [{ container: name, ...state.waiting }] : [],
   );
   const failing = waiting.find(({ reason = "" }) => !JUST_WAITING.includes(reason));
   if (failing) {
@@ -93,8 +94,7 @@ export function notStarting(subject: Subject, filterResult: FilterResult): [Caus
   const { pod } = subject;
   const name = pod.spec.nodeName ?? "";
   const node = cluster.node(name);
-  const isAgent = isDaemonPod(pod);
-  const ofPlatform = node && isAgent && platformNode(blockageOf(filterResult, cluster.poolOf(node)));
+  const ofPlatform = node && isDaemonPod(pod) && platformNode(blockageOf(filterResult, cluster.poolOf(node)));
   const refusal = ofPlatform || rejection(subject, filterResult);
   if (refusal) return [refusal];
   if (!node && !cluster.gap("Node")) return [{ code: "node-gone", node: name, by: "nodeName" }];

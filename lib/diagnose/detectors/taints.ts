@@ -39,20 +39,17 @@ export const taints: Detector = (blockage) => {
   const found = withCode(blockage.filterReasons, "untolerated-taint").filter(
     ({ reason }) => taintKind(reason.taint) !== "symptom",
   );
-  const bySpread = groupBy(found, ({ nodes }) => `${nodes.length} from ${nodes[0]?.name}`);
-  const { filterResult, cluster, pool } = blockage;
+  if (found.length === 0) return [];
+  const byNodes = groupBy(found, ({ nodes }) => `${nodes.length} from ${nodes[0]?.name}`);
+  const { filterResult, cluster, pod, pool } = blockage;
   const isDeselected = (other: Pool): boolean => !selectsAnyOf(filterResult, other.nodes);
   const chosen = cluster.pools.length > 1 && cluster.pools.every((other) => isDeselected(other) === (other !== pool));
-  if (found.length === 0) return [];
-  const isByPolicy = policyPools(cluster, blockage.pod).includes(pool);
+  const isByPolicy = policyPools(cluster, pod).includes(pool);
   const basis = isByPolicy ? "policy" : candidatePools(filterResult).length > 1 ? "guess" : "evidence";
   const hasWorkers = !cluster.nodes.every(isControlPlane);
   const isClosed =
-    !chosen &&
-    !isByPolicy &&
-    !mayBeAddOn(blockage.pod) &&
-    cluster.nodes.every((node) => node.taints.some(isForCluster));
-  return [...bySpread.values()].map((alike) => {
+    !chosen && !isByPolicy && !mayBeAddOn(pod) && cluster.nodes.every((node) => node.taints.some(isForCluster));
+  return [...byNodes.values()].map((alike) => {
     const areForCluster = alike.every(({ reason }) => isForCluster(reason.taint));
     const nodes = alike[0]?.nodes ?? [];
     return {

@@ -1,11 +1,9 @@
 import { formatRequirement, requiredNodeAffinity, requirementsOf } from "@/lib/k8s/selectors";
-import type { Requirement } from "@/lib/k8s/types/meta";
+import type { Labels, Requirement, ResourceList } from "@/lib/k8s/types/meta";
 import type { Container, PodAffinityTerm, PodSpec, Toleration } from "@/lib/k8s/types/pod";
 import type { NearMiss, NearMissOf } from "./kinds";
 
-type Entries = Readonly<Record<string, string>>;
-
-function replaceEntry(entries: Entries, oldKey: string, key: string, value: string | undefined): Entries {
+function replaceEntry(entries: Labels, oldKey: string, key: string, value: string | undefined): Labels {
   return Object.fromEntries(
     Object.entries(entries).map((entry) => (entry[0] === oldKey ? [key, value ?? entry[1]] : entry)),
   );
@@ -75,7 +73,7 @@ function correctNamespace(spec: PodSpec, miss: NearMissOf<"namespace">): PodSpec
 
 function mapResources(
   spec: PodSpec,
-  change: (list: Entries, side: "request" | "limit", container: string) => Entries,
+  change: (list: ResourceList, side: "request" | "limit", container: string) => ResourceList,
 ): PodSpec {
   const changeContainer = (container: Container): Container => {
     if (!container.resources) return container;

@@ -1,5 +1,12 @@
+import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { formatRequirement, HOSTNAME_LABEL, requiredNodeAffinity, requirementsOf } from "@/lib/k8s/selectors";
+import {
+  formatRequirement,
+  HOSTNAME_LABEL,
+  requiredNodeAffinity,
+  requiredPodAffinity,
+  requirementsOf,
+} from "@/lib/k8s/selectors";
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { NodeRequirement } from "@/lib/scheduler/plugins/node-affinity/reasons";
@@ -81,10 +88,10 @@ export function nodeLabelMisses(cluster: Cluster, spec: PodSpec): NearMiss[] {
 export function topologyKeyMisses(cluster: Cluster, spec: PodSpec): NearMiss[] {
   const rules = [
     ...(spec.topologySpreadConstraints?.filter(({ whenUnsatisfiable }) => whenUnsatisfiable === "DoNotSchedule") ?? []),
-    ...(spec.affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+    ...requiredPodAffinity(spec),
   ];
   const labels = nodeLabels(cluster);
-  return [...new Set(rules.map(({ topologyKey }) => topologyKey))].flatMap((written): NearMiss[] => {
+  return unique(rules.map(({ topologyKey }) => topologyKey)).flatMap((written): NearMiss[] => {
     const near = labels.has(written) ? undefined : closestKey(written, [...labels.keys()]);
     return near ? [{ type: "topology-key", typo: near.typo, written, meant: near.text }] : [];
   });

@@ -29,7 +29,7 @@ function typoDistance(written: string, candidate: string): number | undefined {
   const [a, b] = [written.toLowerCase(), candidate.toLowerCase()];
   if (a === b) return 0;
   if (withoutSeparators(a) === withoutSeparators(b)) return 0.5;
-  // A long shared prefix, such as a label's domain, must not buy room for typos in a short name.
+  // A long shared prefix, such as a label's domain, must not allow more typos in a short name.
   const length = Math.min(...[a, b].map((text) => text.length - text.lastIndexOf("/") - 1));
   const allowed = length >= 8 ? 2 : length >= 3 || a.includes("/") ? 1 : 0;
   if (Math.abs(a.length - b.length) > allowed || areSiblings(a, b)) return undefined;

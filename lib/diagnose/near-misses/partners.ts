@@ -1,6 +1,7 @@
+import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { matchesSelector, matchesValue, requirementsOf } from "@/lib/k8s/selectors";
+import { matchesSelector, matchesValue, requiredPodAffinity, requirementsOf } from "@/lib/k8s/selectors";
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { Pod, PodAffinityTerm } from "@/lib/k8s/types/pod";
 import { countLabels, type LabelCounts } from "../node-facts";
@@ -9,10 +10,6 @@ import { correctRequirement } from "./labels";
 
 const PODS = ["Pod"];
 
-export function requiredAffinityTerms({ spec }: Pod): PodAffinityTerm[] {
-  return spec.affinity?.podAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
-}
-
 /** The namespaces in which a term of this pod looks for pods. */
 export function searchedNamespaces(cluster: Cluster, pod: Pod, term: PodAffinityTerm): string[] {
   const { namespaces = [], namespaceSelector } = term;
@@ -20,7 +17,7 @@ export function searchedNamespaces(cluster: Cluster, pod: Pod, term: PodAffinity
   const selected = cluster
     .list("Namespace")
     .filter(({ metadata }) => matchesSelector(namespaceSelector, metadata.labels));
-  return [...new Set([...namespaces, ...selected.map(({ metadata }) => metadata.name)])];
+  return unique([...namespaces, ...selected.map(({ metadata }) => metadata.name)]);
 }
 
 /** Unplaced pods, other than this one, that the term would accept. */
@@ -56,7 +53,7 @@ function labelMisses(cluster: Cluster, term: PodAffinityTerm, namespaces: string
 
 /** Affinity terms that match no pod, where one would with another namespace or spelling. */
 export function partnerMisses(cluster: Cluster, pod: Pod): NearMiss[] {
-  return requiredAffinityTerms(pod).flatMap((term): NearMiss[] => {
+  return requiredPodAffinity(pod.spec).flatMap((term): NearMiss[] => {
     const hasMatch = (namespace: string): boolean =>
       cluster.podIndex.matching(namespace, term.labelSelector).length > 0;
     const searched = searchedNamespaces(cluster, pod, term);

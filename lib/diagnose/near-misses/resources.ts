@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { amountOf, thousandths } from "@/lib/k8s/quantity";
 import { allContainers } from "@/lib/k8s/requests";
@@ -53,7 +54,7 @@ export function resourceNameMisses(cluster: Cluster, spec: PodSpec): NearMiss[] 
   const asked = allContainers(spec).flatMap(({ resources }) =>
     Object.keys({ ...resources?.limits, ...resources?.requests }).filter(isExtendedResource),
   );
-  return [...new Set(asked)].flatMap((written): NearMiss[] => {
+  return unique(asked).flatMap((written): NearMiss[] => {
     if (largestAnywhere(cluster, written) > 0) return [];
     const advertised = cluster.pools.flatMap((pool) => [...poolTraits(cluster, pool).largest.keys()]);
     const shortened = advertised.find((name) => name.replace(/\.[a-z]+\//, "/") === written);

@@ -2,13 +2,12 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { isTerminating } from "@/lib/k8s/pods";
 import { hasKueueGate } from "@/lib/k8s/queues";
-import type { FilterResult, Verdict } from "@/lib/scheduler/filter-result";
+import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { admit } from "@/lib/simulate/admission/admit";
 import { desiredPods } from "@/lib/simulate/controllers/desired-pods";
 import { gangId, gangOf } from "@/lib/simulate/queues/gangs";
 import { standingFor, suspendedJobOf } from "@/lib/simulate/queues/queued";
 import type { Cause } from "../cause";
-import type { BatchCause } from "./cause";
 import { gangCauses, gangNotFormed } from "./gangs";
 import { admittedByKueue, heldByKueue, thenBlocked } from "./kueue";
 
@@ -23,7 +22,7 @@ function withGang({ state, pod }: Subject, { cluster }: FilterResult, usual: Cau
   const [first] = causes;
   if (!first) return usual;
   const ofNodes = usual.filter(({ code }) => !/^(other-scheduler|fits|scheduler-disagrees|unknown)$/.test(code));
-  // That a scheduler shows no sign of life is news only if it has not written to the group either.
+  // A scheduler that has written to the group's status is running, even if it has placed no pod.
   const isSilent = !gang?.phase && !gang?.condition;
   const absent = usual.filter((cause) => isSilent && cause.code === "other-scheduler" && !cause.alive);
   if (first.code === "gang-short") return [...causes, ...absent];
@@ -52,10 +51,6 @@ export function withQueues(subject: Subject, filterResult: FilterResult, usual: 
   }
   const causes = withGang(subject, filterResult, usual());
   return standing ? admittedByKueue(cluster, subject, standing, causes) : causes;
-}
-
-export function batchVerdict(cause: BatchCause): Verdict {
-  return cause.code === "gang-waiting" || (cause.code === "gang-missing" && cause.gap) ? "unknown" : "blocked";
 }
 
 /** Pods that are otherwise alike get the same diagnosis only if this is equal too. */

@@ -2,12 +2,11 @@ import { sumBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { usesDefaultScheduler } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
-import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { type Gang, gangId } from "@/lib/simulate/queues/gangs";
 import { namesOf } from "@/lib/simulate/queues/objects";
 import { meantBy } from "@/lib/simulate/queues/route";
 import { placeTogether, roomiestDomain } from "@/lib/simulate/queues/together";
-import { blockers } from "../blockers";
+import { blockersIfBlocked } from "../blockers";
 import type { Cause } from "../cause";
 
 /** What keeps any scheduler from trying the group: it has no object, or too few of its pods exist. */
@@ -16,23 +15,19 @@ export function gangNotFormed(cluster: Cluster, gang: Gang): Cause | undefined {
   if (minimum === undefined) {
     if (!kind) return undefined;
     const meant = meantBy(name, namesOf(cluster.list(kind, namespace)));
-    const gap = meant === name ? undefined : cluster.gap(kind, namespace);
-    return { code: "gang-missing", gang, gap, meant: meant === name ? undefined : meant };
+    if (meant === name) return { code: "gang-missing", gang };
+    return { code: "gang-missing", gang, gap: cluster.gap(kind, namespace), meant };
   }
   const present = members.length + succeeded;
   const isShort = present < minimum && !cluster.gap("Pod", namespace);
   return isShort ? { code: "gang-incomplete", gang, minimum, present } : undefined;
 }
 
-function causesOrUnknown(filterResult: FilterResult): Cause[] {
-  return filterResult.verdict === "blocked" ? blockers(filterResult) : [];
-}
-
 function judge(cluster: Cluster, pod: Pod, gang: Gang, minimum: number): Cause[] {
   const waiting = gang.members.filter(({ spec }) => !spec.nodeName);
   const started = gang.succeeded + sumBy(gang.members, ({ spec }) => Number(Boolean(spec.nodeName)));
   if (started >= minimum) return [];
-  const { placed, unknown, why = [] } = placeTogether(cluster, waiting, waiting, causesOrUnknown);
+  const { placed, unknown, why = [] } = placeTogether(cluster, waiting, waiting, blockersIfBlocked);
   const [over] = why;
   if (started + placed < minimum)
     return over && !unknown
@@ -48,6 +43,7 @@ function judge(cluster: Cluster, pod: Pod, gang: Gang, minimum: number): Cause[]
 export function gangCauses(cluster: Cluster, pod: Pod, gang: Gang): Cause[] {
   const { minimum } = gang;
   const notFormed = gangNotFormed(cluster, gang);
-  if (notFormed || minimum === undefined) return notFormed ? [notFormed] : [];
+  if (notFormed) return [notFormed];
+  if (minimum === undefined) return [];
   return cluster.memo(`causes of gang ${gangId(pod)}`, () => judge(cluster, pod, gang, minimum));
 }

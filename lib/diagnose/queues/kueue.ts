@@ -5,7 +5,6 @@ import { hasLabels } from "@/lib/k8s/selectors";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { ResourceFlavor } from "@/lib/k8s/types/queue";
-import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { admit } from "@/lib/simulate/admission/admit";
 import { podsAfterAdmission, podsInTheWay, runsOnOtherNodes } from "@/lib/simulate/queues/admitted-pods";
 import { podSetOf } from "@/lib/simulate/queues/pod-sets";
@@ -14,16 +13,16 @@ import type { Standing } from "@/lib/simulate/queues/standing";
 import { placeTogether, type Together } from "@/lib/simulate/queues/together";
 import { reservationsOf } from "@/lib/simulate/queues/usage";
 import { podsOfWorkload } from "@/lib/simulate/queues/workloads";
-import { blockers } from "../blockers";
+import { blockersIfBlocked } from "../blockers";
 import type { Cause } from "../cause";
-import { labelValues } from "../node-facts";
+import { labelValues, nodeLabels } from "../node-facts";
 
 export function flavorsIn({ flavors }: Standing): ResourceFlavor[] {
   return unique([...(flavors?.values() ?? [])].flat());
 }
 
 function meantLabels(cluster: Cluster, labels: Labels): Labels | undefined {
-  const keys = unique(cluster.nodes.flatMap((node) => Object.keys(node.labels)));
+  const keys = [...nodeLabels(cluster).keys()];
   const meant = Object.fromEntries(
     Object.entries(labels).map(([written, value]) => {
       const key = meantBy(written, keys) ?? written;
@@ -51,41 +50,34 @@ function blamingFlavors(cluster: Cluster, standing: Standing, causes: Cause[]): 
   });
 }
 
-function blockersOrNone(filterResult: FilterResult): Cause[] {
-  return filterResult.verdict === "blocked" ? blockers(filterResult) : [];
-}
-
 /** What would still stop these pods once they are let go. Pods that must first give their quota back do not count. */
 export function thenBlocked(cluster: Cluster, pods: Pod[], standing?: Standing): Cause[] {
   const [first] = pods;
   if (!first) return [];
   const place = (): Together<Cause[]> => {
-    const now = placeTogether(cluster, pods, [], blockersOrNone);
+    const now = placeTogether(cluster, pods, [], blockersIfBlocked);
     const leaving = standing && now.why?.length ? podsInTheWay(cluster, standing) : [];
-    return leaving.length > 0 ? placeTogether(cluster, pods, leaving, blockersOrNone) : now;
+    return leaving.length > 0 ? placeTogether(cluster, pods, leaving, blockersIfBlocked) : now;
   };
   const specs = [...groupBy(pods, ({ spec }) => spec)].map(([spec, alike]) => [spec, alike.length]);
   const key = [first.metadata.namespace, standing?.queue?.metadata.name, standing?.holds[0]?.code, specs];
   const { placed: fit, why = [] } = cluster.memo(`then blocked ${JSON.stringify(key)}`, place);
-  const refused = admit(cluster, first)
-    .refusals.filter(({ code }) => code !== "quota-exceeded")
+  // A pod that exists has already passed admission.
+  const refused = (first.metadata.uid ? [] : admit(cluster, first).refusals)
+    .filter(({ code }) => code !== "quota-exceeded")
     .map((refusal): Cause => ({ code: "refused", refusal, surge: false }));
   const onNodes = why.length === 0 || why[0]?.code === "scale-up" ? [] : why;
   const causes = standing && onNodes.length > 0 ? blamingFlavors(cluster, standing, onNodes) : onNodes;
   const [over] = causes;
-  // A pod that exists has passed the API server.
-  const atCreation = first.metadata.uid ? [] : refused;
-  return over
-    ? [...atCreation, { code: "then-blocked", standing, fit, count: pods.length, over }, ...causes]
-    : atCreation;
+  return over ? [...refused, { code: "then-blocked", standing, fit, count: pods.length, over }, ...causes] : refused;
 }
 
 /** Why Kueue holds it, and then what awaits it on the nodes. */
 export function heldByKueue(cluster: Cluster, standing: Standing): Cause[] {
   const holds = standing.holds.map((hold): Cause => ({ ...hold, standing }));
-  // Kueue has looked at the nodes itself, and that is the hold.
-  const isTold = standing.holds.some(({ code }) => code === "queue-topology");
-  if (isTold || !standing.flavors || runsOnOtherNodes(cluster, standing)) return holds;
+  // For a topology hold, Kueue has checked the nodes itself.
+  const coversNodes = standing.holds.some(({ code }) => code === "queue-topology");
+  if (coversNodes || !standing.flavors || runsOnOtherNodes(cluster, standing)) return holds;
   return [...holds, ...thenBlocked(cluster, podsAfterAdmission(cluster, standing), standing)];
 }
 

@@ -3,9 +3,7 @@ import type { Subject } from "@/lib/cluster/subject";
 import { hasKueueGate } from "@/lib/k8s/queues";
 import type { KueueWorkload } from "@/lib/k8s/types/queue";
 import type { Job, Workload } from "@/lib/k8s/types/workload";
-import { replicasOf } from "@/lib/k8s/workloads";
-import { admit } from "@/lib/simulate/admission/admit";
-import { samplePod } from "@/lib/simulate/controllers/desired-pods";
+import { hasEnded, replicasOf } from "@/lib/k8s/workloads";
 import { refusalOf } from "@/lib/simulate/queues/objects";
 import { largestPodSet, podOfSet } from "@/lib/simulate/queues/pod-sets";
 import { asAdmitted, standingFor } from "@/lib/simulate/queues/queued";
@@ -14,8 +12,7 @@ import { isVariant, kueueWorkloadOf, openWorkloads, ownerRefOf } from "@/lib/sim
 
 export function isSuspendedJob(workload: Workload): workload is Job {
   if (workload.kind !== "Job" || !workload.spec.suspend || workload.metadata.deletionTimestamp) return false;
-  const hasEnded = workload.status?.conditions?.some(({ type, status }) => type !== "Suspended" && status === "True");
-  return !hasEnded && replicasOf(workload) !== 0;
+  return !hasEnded(workload) && replicasOf(workload) !== 0;
 }
 
 /** What Kueue holds is judged as it will be after admission, with the labels and tolerations of its flavors. */
@@ -38,11 +35,7 @@ function podSetSubject(cluster: Cluster, workload: KueueWorkload): Subject[] {
 }
 
 /** Adds what has no pods because it is suspended or queued, and drops what MultiKueue runs in another cluster. */
-export function withQueued(cluster: Cluster, troubled: Subject[]): Subject[] {
-  const jobs = cluster
-    .list("Job")
-    .filter(isSuspendedJob)
-    .map((job): Subject => ({ state: "not-created", pod: admit(cluster, samplePod(cluster, job)).pod, workload: job }));
+export function withQueued(cluster: Cluster, troubled: Subject[], suspendedJobs: Subject[]): Subject[] {
   const workloadOf = ({ pod }: Subject): KueueWorkload | undefined => kueueWorkloadOf(cluster, pod);
   // The Jobs of a JobSet wait as one, under its name.
   const isPart = (job: Subject): boolean => {
@@ -50,7 +43,9 @@ export function withQueued(cluster: Cluster, troubled: Subject[]): Subject[] {
     return workload !== undefined && !/^(Job|Workload)$/.test(ownerRefOf(workload).kind) && waits(cluster, workload);
   };
   const isElsewhere = (subject: Subject): boolean => Boolean(workloadOf(subject)?.status?.clusterName);
-  const listed = [...troubled, ...jobs.filter((job) => !isPart(job))].filter((subject) => !isElsewhere(subject));
+  const listed = [...troubled, ...suspendedJobs.filter((job) => !isPart(job))].filter(
+    (subject) => !isElsewhere(subject),
+  );
   const shown = new Set(listed.map(workloadOf));
   const others = openWorkloads(cluster)
     .filter((workload) => !shown.has(workload) && waits(cluster, workload))

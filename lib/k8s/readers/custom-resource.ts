@@ -1,4 +1,4 @@
-import { isRecord, type JsonObject } from "@/lib/base/json-tree";
+import { isRecord, type JsonObject, recordOf } from "@/lib/base/json-tree";
 import { kindKey } from "../kinds";
 import { placementField } from "./placement-fields";
 import { chartValues, mapFields, placementWithOutline, reduceText } from "./placement-values";
@@ -62,6 +62,8 @@ const applicationSpec = only({
   syncPolicy: only({ automated: only({ enabled: scalar, selfHeal: scalar }) }),
 });
 
+const applicationStatus = only({ sourceType: scalar, sourceTypes: each(scalar) });
+
 /** Deployment tools hold other programs' settings, passwords among them, so each has its own allow-list. */
 const MANAGERS: Record<string, (spec: unknown) => JsonObject | undefined> = {
   "HelmRelease.helm.toolkit.fluxcd.io": only({
@@ -76,7 +78,6 @@ const MANAGERS: Record<string, (spec: unknown) => JsonObject | undefined> = {
     patches: positions,
     suspend: scalar,
   }),
-  "Application.argoproj.io": applicationSpec,
   "ApplicationSet.argoproj.io": only({ template: only({ spec: applicationSpec }) }),
   "HelmChart.helm.cattle.io": only({ targetNamespace: scalar, valuesContent: valuesText }),
   "HelmChartConfig.helm.cattle.io": only({ valuesContent: valuesText }),
@@ -85,10 +86,8 @@ const MANAGERS: Record<string, (spec: unknown) => JsonObject | undefined> = {
 /** What bears on placement in a custom resource of any kind. */
 export function slimCustomResource(raw: JsonObject): { spec?: JsonObject; status?: JsonObject } {
   const kind = kindKey({ apiVersion: String(raw.apiVersion), kind: String(raw.kind) });
-  if (kind === "Application.argoproj.io") {
-    const status = only({ sourceType: scalar, sourceTypes: each(scalar) })(raw.status);
-    return { spec: MANAGERS[kind]?.(raw.spec), status };
-  }
+  if (kind === "Application.argoproj.io")
+    return { spec: applicationSpec(raw.spec), status: applicationStatus(raw.status) };
   if (Object.hasOwn(MANAGERS, kind)) return { spec: MANAGERS[kind]?.(raw.spec) };
   const spec = placementWithOutline(raw.spec);
   return spec ? { spec: { ...spec, ...only({ workloadRef: reference })(raw.spec) } } : {};
@@ -96,8 +95,8 @@ export function slimCustomResource(raw: JsonObject): { spec?: JsonObject; status
 
 function slimSchema(raw: unknown): unknown {
   if (!isRecord(raw)) return scalar(raw);
-  const properties = isRecord(raw.properties) ? raw.properties : {};
-  const mustBeGiven = (name: string): boolean => !(isRecord(properties[name]) && "default" in properties[name]);
+  const properties = recordOf(raw.properties);
+  const mustBeGiven = (name: string): boolean => !("default" in recordOf(properties[name]));
   return only({
     type: scalar,
     properties: (value) => (isRecord(value) ? mapFields(value, slimSchema) : undefined),

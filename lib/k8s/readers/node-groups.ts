@@ -1,19 +1,7 @@
 import { recordOf } from "@/lib/base/json-tree";
 import type { CustomResource } from "../types/meta";
-import {
-  integer,
-  lenient,
-  listOf,
-  mapOf,
-  type Optional,
-  oneOf,
-  quantity,
-  required,
-  requiredText,
-  shape,
-  text,
-  texts,
-} from "./readers";
+import { taints } from "./node";
+import { integer, lenient, listOf, mapOf, type Optional, quantity, requiredText, shape, text, texts } from "./readers";
 
 /** The objects that say how a pool grows. A cluster may serve another version of each than the one named. */
 export const NODE_GROUP_KINDS = [
@@ -28,8 +16,6 @@ export const NODE_GROUP_KINDS = [
 
 const labels = mapOf(text);
 const quantities = mapOf(lenient(quantity));
-const effect = required(oneOf("NoSchedule", "PreferNoSchedule", "NoExecute"));
-const taints = listOf(shape({ key: requiredText, value: text, effect }));
 const requirements = listOf(shape({ key: requiredText, operator: requiredText, values: texts }));
 
 /** A Provisioner nests its limits under `resources`. */
@@ -37,7 +23,7 @@ const limits: Optional<object> = (raw) =>
   (recordOf(raw).resources ? shape({ resources: quantities }) : quantities)(raw);
 
 // Provider and bootstrap settings are left out: they may hold credentials.
-const nodeGroup = shape<Pick<CustomResource, "spec" | "status">>({
+export const nodeGroup = shape<Pick<CustomResource, "spec" | "status">>({
   spec: shape({
     replicas: integer,
     clusterName: text,
@@ -56,7 +42,3 @@ const nodeGroup = shape<Pick<CustomResource, "spec" | "status">>({
     conditions: listOf(shape({ type: text, status: text, reason: text, message: text })),
   }),
 });
-
-export function slimNodeGroup(raw: object): Pick<CustomResource, "spec" | "status"> {
-  return nodeGroup(raw) ?? {};
-}

@@ -1,4 +1,5 @@
 import { boundedCache } from "@/lib/base/bounded-cache";
+import { TAINT_EFFECTS } from "../taint-text";
 import type { Namespace, Node, NodeImage, Taint } from "../types/node";
 import { body, conditionsOfType, note, resourceList } from "./meta";
 import {
@@ -18,11 +19,9 @@ import {
   unlessEmpty,
 } from "./readers";
 
-const taint = shape<Taint>({
-  key: requiredText,
-  value: text,
-  effect: required(oneOf("NoSchedule", "PreferNoSchedule", "NoExecute")),
-});
+export const taints = listOf(
+  shape<Taint>({ key: requiredText, value: text, effect: required(oneOf(...TAINT_EFFECTS)) }),
+);
 
 const image = shape<NodeImage>({ names: orElse(texts, []), sizeBytes: orElse(integer, 0) });
 const imageOfJson = boundedCache((json: string): NodeImage => JSON.parse(json));
@@ -34,7 +33,7 @@ const sharedImage: Optional<NodeImage> = (raw) => {
 };
 
 export const node = body<Node>({
-  spec: shape({ unschedulable: flag, taints: listOf(taint), providerID: note }),
+  spec: shape({ unschedulable: flag, taints, providerID: note }),
   status: converted(
     (raw) => ({ ...raw, allocatable: raw.allocatable ?? raw.capacity }),
     shape({

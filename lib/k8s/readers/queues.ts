@@ -16,6 +16,7 @@ import type {
   Topology,
 } from "../types/queue";
 import { body, condition, labelSelector, labels, message, note, resourceList, timestamp } from "./meta";
+import { taints } from "./node";
 import { podTemplate, tolerations } from "./pod-spec";
 import {
   converted,
@@ -25,11 +26,9 @@ import {
   lenient,
   listOf,
   type Optional,
-  oneOf,
   orElse,
   quantity,
   type Reader,
-  required,
   requiredText,
   shape,
   text,
@@ -103,8 +102,6 @@ const clusterQueueSpec = shape<ClusterQueue["spec"]>({
 });
 
 const reserved = shape({ name: requiredText, resources: listOf(shape({ name: requiredText, total: quantity })) });
-const effect = required(oneOf("NoSchedule", "PreferNoSchedule", "NoExecute"));
-const nodeTaints = listOf(shape({ key: requiredText, value: text, effect }));
 const gangPolicy = shape<GangPolicy>({ gang: shape({ minCount: integer }) });
 
 const podGroup = body<PodGroup>({
@@ -133,7 +130,7 @@ export const QUEUE_BODIES: Readonly<Record<KindKey, Optional<object>>> = {
   }),
   "Cohort.kueue.x-k8s.io": body<Cohort>({ spec: orElse(shape({ parentName: filledText, resourceGroups }), {}) }),
   "ResourceFlavor.kueue.x-k8s.io": body<ResourceFlavor>({
-    spec: orElse(shape({ nodeLabels: labels, nodeTaints, tolerations, topologyName: filledText }), {}),
+    spec: orElse(shape({ nodeLabels: labels, nodeTaints: taints, tolerations, topologyName: filledText }), {}),
   }),
   "AdmissionCheck.kueue.x-k8s.io": body<AdmissionCheck>({ spec: orElse(shape({ controllerName: note }), {}), status }),
   "Topology.kueue.x-k8s.io": body<Topology>({

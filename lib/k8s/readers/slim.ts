@@ -5,7 +5,7 @@ import { slimCustomResource, slimDefinition } from "./custom-resource";
 import { deviceClass, deviceTaintRule, resourceClaim, resourceClaimTemplate, resourceSlice } from "./device";
 import { note, objectMeta, podMeta } from "./meta";
 import { namespace, node } from "./node";
-import { NODE_GROUP_KINDS, slimNodeGroup } from "./node-groups";
+import { NODE_GROUP_KINDS, nodeGroup } from "./node-groups";
 import { pod } from "./pod";
 import { limitRange, podDisruptionBudget, priorityClass, resourceQuota, runtimeClass } from "./policy";
 import { QUEUE_BODIES } from "./queues";
@@ -80,7 +80,7 @@ function customBody(raw: JsonObject, key: KindKey, group: string): object | unde
   if (KUBERNETES_GROUP.test(group)) return refuseMisspelt(String(raw.kind));
   if (key === DEFINITION_KIND) return slimDefinition(raw);
   if (Object.hasOwn(QUEUE_BODIES, key)) return QUEUE_BODIES[key]?.(raw);
-  return isNodeGroupKind(key) ? slimNodeGroup(raw) : slimCustomResource(raw);
+  return isNodeGroupKind(key) ? nodeGroup(raw) : slimCustomResource(raw);
 }
 
 function metadataOf(raw: JsonObject, key: KindKey): ObjectMeta {
