@@ -18,13 +18,13 @@ export interface EntryOptions {
   fixes?: boolean;
 }
 
-/** Subjects with equal keys share one judgement. */
+/** Subjects with equal keys share one run of the filters. */
 function likenessOf({ state, pod, workload }: Subject): string {
   const owner = controllerRef(pod);
   return `${state} ${owner?.kind} ${owner?.name} ${workload?.kind} ${workload?.metadata.name} ${shapeKey(pod)}`;
 }
 
-/** Pods that get one judgement, because they differ only in their names and in what has happened to each. */
+/** Pods that share one run of the filters, because they differ only in their names and in what has happened to each. */
 export interface AlikePods {
   subjects: [Subject, ...Subject[]];
   /** Shared with other workloads that differ only in their names. */

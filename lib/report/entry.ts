@@ -112,7 +112,7 @@ function poolEntries(filterResult: FilterResult): PoolEntry[] {
   });
 }
 
-/** A subject's entry, without fixes, from a judgement of its pod or of one with the same shape. */
+/** A subject's entry, without fixes, from the filter result for its pod or for one with the same shape. */
 export function judgedEntry(subject: Subject, filterResult: FilterResult, withNodes: boolean): ReportEntry {
   const diagnosis = diagnose(subject, filterResult);
   const isIntended = ({ name }: PoolEntry): number => Number(name === diagnosis.pool);

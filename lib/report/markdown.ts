@@ -3,6 +3,7 @@ import { counted, listed } from "@/lib/base/english";
 import { code, codes } from "@/lib/base/prose";
 import type { Fix } from "@/lib/fix/fix";
 import type { ReleaseOutcome } from "@/lib/fix/release/outcome";
+import type { Verdict } from "@/lib/scheduler/filter-result";
 import type { FitState } from "./pool-fit";
 import { pathStanding, type ReleaseEntry, releaseHeading, workloadRole } from "./release";
 import type { PoolEntry, Report, ReportEntry } from "./report";
@@ -119,6 +120,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
   if (!entry) return "";
   const { summary, pools, fixes, selfCheck, notes = [] } = entry;
   const [first, ...others] = fixes;
+  const alternatives = others.flatMap((fix) => fixBlocks(fix, "Or"));
   return [
     `### ${prose(sharedHeading([entry, ...alike]) ?? `${nameOf(entry)}${alike.length > 0 ? ` and ${alike.length} more` : ""}: ${standing(entry)}`)}`,
     prose(summary),
@@ -126,14 +128,7 @@ function section([entry, ...alike]: ReportEntry[]): string {
     ...(selfCheck && !selfCheck.agrees ? [prose(selfCheck.text)] : []),
     ...(first ? fixBlocks(first, "Fix") : []),
     ...(pools.length > 0 ? [folded("Pool by pool", [poolTable(pools)])] : []),
-    ...(others.length > 0
-      ? [
-          folded(
-            counted(others.length, "other fix", "other fixes"),
-            others.flatMap((fix) => fixBlocks(fix, "Or")),
-          ),
-        ]
-      : []),
+    ...(others.length > 0 ? [folded(counted(others.length, "other fix", "other fixes"), alternatives)] : []),
   ].join("\n\n");
 }
 
@@ -158,13 +153,14 @@ function sharedSection(shared: SharedCause): string {
   ].join("\n\n");
 }
 
+const WORST_FIRST: Verdict[] = ["blocked", "unknown", "fits"];
+
 export function headline(entries: ReportEntry[]): string {
   if (entries.length === 0) return "no waiting pod found";
   const byVerdict = groupBy(entries, ({ verdict }) => verdict);
-  const words = { blocked: "blocked", unknown: "unknown", fits: "fit" } as const;
-  const tallies = (["blocked", "unknown", "fits"] as const).flatMap((verdict) => {
+  const tallies = WORST_FIRST.flatMap((verdict) => {
     const number = byVerdict.get(verdict)?.length;
-    return number ? [`${number} ${number === 1 && verdict === "fits" ? "fits" : words[verdict]}`] : [];
+    return number ? `${number} ${verdict === "fits" && number > 1 ? "fit" : verdict}` : [];
   });
   const breaches = entries.filter(({ policyBreach }) => policyBreach).length;
   return `${listed(tallies)}${breaches > 0 ? `; ${breaches} outside the policy` : ""}`;
@@ -172,19 +168,15 @@ export function headline(entries: ReportEntry[]): string {
 
 /** What is blocked comes first, and replicas with the same summary form one group, as do the pods that one release's fix cures. */
 export function groupEntries({ workloads, pods }: Report): ReportEntry[][] {
-  const rank = ({ verdict }: ReportEntry): number => ["blocked", "unknown", "fits"].indexOf(verdict);
+  const rank = ({ verdict }: ReportEntry): number => WORST_FIRST.indexOf(verdict);
   // The summary of a DaemonSet's pod names its node, so no two are equal.
   const gist = ({ workload, summary, verdict, cause, pools }: ReportEntry): string =>
     workload?.kind === "DaemonSet" ? `${verdict} ${cause} ${pools[0]?.blockers[0]}` : summary;
   const keyOf = (entry: ReportEntry): unknown =>
     (entry.kind === undefined ? entry.fixes[0]?.release : undefined) ??
     (entry.workload ? `${entry.namespace} ${entry.workload.kind} ${entry.workload.name} ${gist(entry)}` : entry);
-  return [
-    ...groupBy(
-      [...workloads, ...pods].sort((a, b) => rank(a) - rank(b)),
-      keyOf,
-    ).values(),
-  ];
+  const entries = [...workloads, ...pods].sort((a, b) => rank(a) - rank(b));
+  return [...groupBy(entries, keyOf).values()];
 }
 
 /** A report as a comment on a pull request. */

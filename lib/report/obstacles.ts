@@ -11,12 +11,15 @@ export interface Obstacles {
   kinds: ReasonKind[];
 }
 
-/** A DaemonSet pod's tie to its own node rules out most of a pool, and is never the news. */
+/** A DaemonSet pod's tie to its own node rules out most of a pool, and is never the cause. */
 function weight({ reason, nodes }: FilterReason): number {
   return reason.code === "requirement-unmet" && reason.requirement.source === "matchFields" ? 0 : nodes.length;
 }
 
-/** First come the reasons that explain the state, passing or lasting, and of those what rules out the most nodes. */
+/**
+ * Reasons that explain the state come first: lasting ones for `never`, and temporary ones otherwise. Among equals, the
+ * one that rules out the most nodes comes first.
+ */
 export function obstaclesOf(state: FitState, filterReasons: FilterReason[]): Obstacles {
   if (state === "fits") return { reasons: [], kinds: [] };
   const explains = (each: FilterReason): number =>

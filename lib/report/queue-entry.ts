@@ -18,6 +18,7 @@ import { type FlavorResource, holdersIn, reservationsOf } from "@/lib/simulate/q
 import { type Owner, ownerOf } from "@/lib/simulate/queues/workloads";
 
 type Named = Omit<Owner, "apiVersion">;
+type Demand = FlavorResource & { amount: number };
 
 /** Amounts are Kubernetes quantities. */
 export interface QuotaEntry extends FlavorResource {
@@ -71,22 +72,21 @@ function named({ kind, namespace, name }: Owner): Named {
 }
 
 /** What the Workload holds, or else wants of each flavor that it may use. */
-export function demandsOf({ workload, assignment }: Standing): (FlavorResource & { amount: number })[] {
-  const totals = new Map<string, FlavorResource & { amount: number }>();
+export function demandsOf({ workload, assignment }: Standing): Demand[] {
+  const totals = new Map<string, Demand>();
   for (const { flavor, resource, amount } of reservationsOf(workload)) {
     const before = totals.get(`${flavor} ${resource}`)?.amount ?? 0;
     totals.set(`${flavor} ${resource}`, { flavor, resource, amount: before + amount });
   }
   // A later pod set's demand includes those before it.
-  for (const { flavor, resource, asked } of assignment?.searches.flatMap(({ attempts }) =>
-    attempts.flatMap(({ demands }) => demands),
-  ) ?? [])
+  const attempts = assignment?.searches.flatMap(({ attempts }) => attempts) ?? [];
+  for (const { flavor, resource, asked } of attempts.flatMap(({ demands }) => demands))
     if (asked > 0) totals.set(`${flavor} ${resource}`, { flavor, resource, amount: asked });
   return [...totals.values()];
 }
 
-function quotaEntry(cluster: Cluster, queue: ClusterQueue, key: FlavorResource, asked: number): QuotaEntry {
-  const { flavor, resource } = key;
+function quotaEntry(cluster: Cluster, queue: ClusterQueue, key: Demand): QuotaEntry {
+  const { flavor, resource, amount: asked } = key;
   const quota = quotaOf(cluster, queue, key);
   const text = (amount: number): string => formatAmount(resource, amount);
   const holders = [holdersIn(cluster, queue.metadata.name, key), cohortHoldersOf(cluster, queue, key)];
@@ -128,7 +128,7 @@ export function queueEntry(cluster: Cluster, subject: Subject): QueueEntry | und
     strategy: queue && (queue.spec.queueingStrategy ?? "BestEffortFIFO"),
     admitted: isAdmitted(workload),
     flavors: flavors.length > 0 || !queue ? flavors : unique(flavorNames(queue)),
-    quota: queue ? demandsOf(standing).map((demand) => quotaEntry(cluster, queue, demand, demand.amount)) : [],
+    quota: queue ? demandsOf(standing).map((demand) => quotaEntry(cluster, queue, demand)) : [],
     position: place === undefined ? undefined : place + 1,
     ahead:
       line?.workloads.slice(0, Math.min(place ?? 0, MOST_LISTED)).map((each) => named(ownerOf(cluster, each))) ?? [],

@@ -1,4 +1,5 @@
 import { taintKind } from "@/lib/cluster/taint-kinds";
+import { CORDON_TAINT } from "@/lib/k8s/tolerations";
 import { meaningOf, type Reason } from "@/lib/scheduler/reasons";
 import { TOPICS } from "@/lib/scheduler/topics";
 import { resourceKind } from "./resource-kind";
@@ -42,7 +43,7 @@ const KINDS_BY_TOPIC = new Map<string, ReasonKind>([
 export function reasonKind(reason: Reason): ReasonKind {
   if (reason.code === "insufficient") return resourceKind(reason.resource);
   if (reason.code === "untolerated-taint" && taintKind(reason.taint) === "symptom") {
-    return reason.taint.key === "node.kubernetes.io/unschedulable" ? "cordon" : "unready";
+    return reason.taint.key === CORDON_TAINT.key ? "cordon" : "unready";
   }
   if (reason.code === "anti-affinity" || reason.code === "repelled") return "anti-affinity";
   return KINDS_BY_TOPIC.get(meaningOf(reason).docsUrl) ?? "other";

@@ -26,11 +26,10 @@ export interface SelfCheck {
 /** The counts by reason, whatever release worded them. */
 function substance({ total, reasons }: DecodedMessage): string {
   const kindOf = ({ id, text }: DecodedPhrase): string => (id === "insufficient" || id === UNRECOGNISED ? text : id);
-  const counted = groupBy(
-    reasons.filter(({ id }) => id !== "skipped"),
-    kindOf,
+  const tried = reasons.filter(({ id }) => id !== "skipped");
+  const entries = [...groupBy(tried, kindOf)].map(
+    ([kind, alike]) => `${kind} ${sumBy(alike, (each) => each.count ?? 0)}`,
   );
-  const entries = [...counted].map(([kind, alike]) => `${kind} ${sumBy(alike, (each) => each.count ?? 0)}`);
   return `${total}: ${entries.sort()}`;
 }
 

@@ -3,7 +3,7 @@ import { counted } from "@/lib/base/english";
 import { code, quote } from "@/lib/base/prose";
 import { TOPICS } from "@/lib/scheduler/topics";
 import { AUTOSCALER_PHRASES, KARPENTER_PHRASES } from "./autoscaler-phrases";
-import { FILTER_PHRASES, type Gloss, lookUp, type Phrasebook, PREEMPTION_PHRASES } from "./phrasebook";
+import { captures, FILTER_PHRASES, type Gloss, lookUp, type Phrasebook, PREEMPTION_PHRASES } from "./phrasebook";
 import { decodeScaleDown } from "./scale-down";
 
 export interface DecodedPhrase extends Gloss {
@@ -87,14 +87,8 @@ function decodeTally([, nodes, list = "", preempting = ""]: RegExpMatchArray): D
   const headline = triedNone
     ? "The scheduler gave up before it looked at any node."
     : `The scheduler ruled out ${tried}.`;
-  return {
-    source: "scheduler",
-    headline,
-    total,
-    reasons,
-    preemption,
-    notes: notesOn(total, reasons, preemption.length > 0),
-  };
+  const notes = notesOn(total, reasons, preemption.length > 0);
+  return { source: "scheduler", headline, total, reasons, preemption, notes };
 }
 
 export function message(
@@ -115,12 +109,8 @@ function decodeKarpenter(text: string): DecodedMessage {
   const note = reasons.every(({ pool }) => pool)
     ? "It gives a reason for each NodePool. Only that of the one that the pod is meant for matters."
     : "Every NodePool gives its reasons, one for each taint, and mostly without its name. Only those of the NodePool that the pod is meant for matter.";
-  return message(
-    "karpenter",
-    "Karpenter can make no node that would take the pod.",
-    reasons,
-    reasons.length > 1 ? [note] : [],
-  );
+  const notes = reasons.length > 1 ? [note] : [];
+  return message("karpenter", "Karpenter can make no node that would take the pod.", reasons, notes);
 }
 
 const BACKOFF_NOTE = "The autoscaler leaves that group alone for some minutes, and tries its other groups meanwhile.";
@@ -200,10 +190,10 @@ const LINES: [RegExp, (...captured: string[]) => DecodedMessage][] = [
 
 function decodeLine(line: string): DecodedMessage[] {
   const kept = decodeScaleDown(line);
-  if (kept.length > 0) return kept;
+  if (kept) return [kept];
   for (const [pattern, decode] of LINES) {
     const match = pattern.exec(line);
-    if (match) return [decode(...match.slice(1).map((text) => text ?? ""))];
+    if (match) return [decode(...captures(match))];
   }
   return [];
 }

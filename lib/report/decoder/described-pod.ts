@@ -1,3 +1,5 @@
+import { sumBy } from "@/lib/base/collections";
+
 /** What `kubectl describe pod` shows that bears on why the pod is not running. */
 export interface DescribedPod {
   name: string;
@@ -92,7 +94,7 @@ function containersIn(block: Block | undefined, isInit: boolean): DescribedConta
 function secondsIn(age: string): number {
   const parts = [...age.matchAll(/(\d+)([smhdy])/g)];
   if (parts.length === 0) return Number.NaN;
-  return parts.reduce((sum, [, count, unit = ""]) => sum + Number(count) * (SECONDS[unit] ?? 0), 0);
+  return sumBy(parts, ([, count, unit = ""]) => Number(count) * (SECONDS[unit] ?? 0));
 }
 
 function eventsIn({ lines }: Block): DescribedEvent[] {

@@ -12,21 +12,27 @@ export interface Gloss extends Topic {
 }
 
 type Words = [meaning: string, next?: string];
-type Entry = [id: string, pattern: RegExp, topic: Topic, words: Words | ((...captured: string[]) => Words)];
+/** The words are given as they are, or by a function of what the pattern captured. */
+type Entry = [id: string, pattern: RegExp, topic: Topic, ...words: Words | [(...captured: string[]) => Words]];
 
 export type Phrasebook = readonly Entry[];
 
+/** A group that took no part in the match gives an empty string. */
+export function captures(match: RegExpExecArray): string[] {
+  return match.slice(1).map((text) => text ?? "");
+}
+
 export function lookUp(book: Phrasebook, phrase: string): Gloss | undefined {
-  for (const [id, pattern, topic, words] of book) {
+  for (const [id, pattern, topic, words, step] of book) {
     const match = pattern.exec(phrase);
     if (!match) continue;
-    const [meaning, next] = typeof words === "function" ? words(...match.slice(1).map((text) => text ?? "")) : words;
+    const [meaning, next] = typeof words === "function" ? words(...captures(match)) : [words, step];
     return { id, meaning, next, ...topic };
   }
   return undefined;
 }
 
-export function namedTaint(key: string, value: string): Words {
+function namedTaint(key: string, value: string): Words {
   const taint: Taint = { key, value: value.trim(), effect: "NoSchedule" };
   const name = code(taint.value ? `${key}=${taint.value}` : key);
   const kind = taintKind(taint);
@@ -69,40 +75,36 @@ export const FILTER_PHRASES: Phrasebook = [
     "taint",
     /had untolerated taint|had taints that the pod didn't tolerate|PodToleratesNodeTaints/,
     TOPICS.taints,
-    [
-      "They have a taint that the pod does not tolerate. This release does not say which.",
-      `List the taints with ${code("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints")}.`,
-    ],
+    "They have a taint that the pod does not tolerate. This release does not say which.",
+    `List the taints with ${code("kubectl get nodes -o custom-columns=NAME:.metadata.name,TAINTS:.spec.taints")}.`,
   ],
   [
     "cordoned",
     /were unschedulable|NodeUnschedulable/,
     TOPICS.cordon,
-    ["They are cordoned, by hand or for a drain or an upgrade.", `Find out why, then run ${code("kubectl uncordon")}.`],
+    "They are cordoned, by hand or for a drain or an upgrade.",
+    `Find out why, then run ${code("kubectl uncordon")}.`,
   ],
   [
     "unwell",
     /were not ready|were out of disk space|had (?:disk|memory|pid) pressure|had unavailable network|had unknown conditions/,
     TOPICS.cordon,
-    ["They are unhealthy.", `Read their conditions in ${code("kubectl describe node")}.`],
+    "They are unhealthy.",
+    `Read their conditions in ${code("kubectl describe node")}.`,
   ],
   [
     "selector",
     /didn't match scheduler-enforced node affinity/,
     TOPICS.selectors,
-    [
-      "The scheduler's own profile confines pods to other nodes.",
-      "Ask whoever runs the scheduler, or name another profile.",
-    ],
+    "The scheduler's own profile confines pods to other nodes.",
+    "Ask whoever runs the scheduler, or name another profile.",
   ],
   [
     "selector",
     /didn't match (?:Pod's node affinity|node selector)|MatchNodeSelector/,
     TOPICS.selectors,
-    [
-      `Their labels do not meet the pod's ${code("nodeSelector")} or required node affinity. For a DaemonSet's pod this is normal for all nodes but one.`,
-      `Compare the selector, letter for letter, with ${code("kubectl get nodes --show-labels")}.`,
-    ],
+    `Their labels do not meet the pod's ${code("nodeSelector")} or required node affinity. For a DaemonSet's pod this is normal for all nodes but one.`,
+    `Compare the selector, letter for letter, with ${code("kubectl get nodes --show-labels")}.`,
   ],
   [
     "skipped",
@@ -117,25 +119,21 @@ export const FILTER_PHRASES: Phrasebook = [
     "skipped",
     /didn't satisfy plugin\(s\)|filtered out by the prefilter result/,
     TOPICS.selectors,
-    [
-      "They were skipped because the pod is tied to other nodes by name, as a DaemonSet's pod always is.",
-      "Ignore them: the reason given for the remaining node is the cause.",
-    ],
+    "They were skipped because the pod is tied to other nodes by name, as a DaemonSet's pod always is.",
+    "Ignore them: the reason given for the remaining node is the cause.",
   ],
   [
     "terms-conflict",
     /pod affinity terms conflict/,
     TOPICS.selectors,
-    [
-      "The pod's node affinity requires two different node names at once.",
-      `Put the names in one ${code("values")} list, or in separate terms.`,
-    ],
+    "The pod's node affinity requires two different node names at once.",
+    `Put the names in one ${code("values")} list, or in separate terms.`,
   ],
   [
     "node-name",
     /didn't match the requested (?:node name|hostname)/,
     TOPICS.selectors,
-    [`The pod's ${code("nodeName")} names another node.`],
+    `The pod's ${code("nodeName")} names another node.`,
   ],
   [
     "node-gone",
@@ -150,98 +148,78 @@ export const FILTER_PHRASES: Phrasebook = [
     "ports",
     /didn't have free ports|PodFitsHostPorts/,
     TOPICS.ports,
-    [
-      `Another pod there holds a host port that this one needs. With ${code("hostNetwork: true")}, every container port is a host port.`,
-      "Find the pod that holds the port, and move one of the two.",
-    ],
+    `Another pod there holds a host port that this one needs. With ${code("hostNetwork: true")}, every container port is a host port.`,
+    "Find the pod that holds the port, and move one of the two.",
   ],
   [
     "pod-slots",
     /Too many pods|Insufficient pods/,
     TOPICS.requests,
-    [
-      "They run as many pods as they allow, whatever cpu and memory are free.",
-      `Add a node, or raise ${code("maxPods")}.`,
-    ],
+    "They run as many pods as they allow, whatever cpu and memory are free.",
+    `Add a node, or raise ${code("maxPods")}.`,
   ],
   ["insufficient", /Insufficient ([\w./-]*\w)/, TOPICS.requests, insufficient],
   [
     "spread-label",
     /topology spread constraints \(missing required label\)/,
     TOPICS.spread,
-    [
-      `They lack the label that a spread constraint names as its ${code("topologyKey")}.`,
-      "Correct the key, or label the nodes.",
-    ],
+    `They lack the label that a spread constraint names as its ${code("topologyKey")}.`,
+    "Correct the key, or label the nodes.",
   ],
   [
     "spread",
     /topology spread constraints/,
     TOPICS.spread,
-    [
-      "One more pod there would make the spread too uneven. The emptiest zone or node sets the limit, even if the pod cannot use it.",
-      `Find the emptiest domain. If it is tainted, set ${code("nodeTaintsPolicy: Honor")}; if it is full, add a node there.`,
-    ],
+    "One more pod there would make the spread too uneven. The emptiest zone or node sets the limit, even if the pod cannot use it.",
+    `Find the emptiest domain. If it is tainted, set ${code("nodeTaintsPolicy: Honor")}; if it is full, add a node there.`,
   ],
   [
     "affinity-either",
     /didn't match pod affinity\/anti-affinity|MatchInterPodAffinity/,
     TOPICS.affinity,
-    ["A pod affinity or anti-affinity rule fails there. Old releases count these nodes again under the exact reason."],
+    "A pod affinity or anti-affinity rule fails there. Old releases count these nodes again under the exact reason.",
   ],
   [
     "repelled",
     /existing pods anti-affinity/,
     TOPICS.affinity,
-    [
-      "Pods that run there have an anti-affinity rule against this pod.",
-      "Change those pods' rule, or this pod's labels. In a rollout they are usually its old replicas.",
-    ],
+    "Pods that run there have an anti-affinity rule against this pod.",
+    "Change those pods' rule, or this pod's labels. In a rollout they are usually its old replicas.",
   ],
   [
     "anti-affinity",
     /pod anti-affinity rules/,
     TOPICS.affinity,
-    [
-      "The pod's own anti-affinity forbids running beside pods that are there.",
-      `With one replica per node you need as many nodes as replicas, and one more for a rollout unless ${code("maxUnavailable")} is at least 1.`,
-    ],
+    "The pod's own anti-affinity forbids running beside pods that are there.",
+    `With one replica per node you need as many nodes as replicas, and one more for a rollout unless ${code("maxUnavailable")} is at least 1.`,
   ],
   [
     "affinity",
     /pod affinity rules/,
     TOPICS.affinity,
-    [
-      "The pod must run beside certain pods, and none runs there.",
-      "Check that those pods run, with those labels, in a namespace that the term looks in.",
-    ],
+    "The pod must run beside certain pods, and none runs there.",
+    "Check that those pods run, with those labels, in a namespace that the term looks in.",
   ],
   [
     "claim-unbound",
     /unbound (?:immediate )?PersistentVolumeClaims|PersistentVolumeClaim is not bound/,
     TOPICS.classes,
-    [
-      "A claim has no volume yet, so no node was tried. Often it names no StorageClass and there is no default, or its provisioner is failing.",
-      describeClaims,
-    ],
+    "A claim has no volume yet, so no node was tried. Often it names no StorageClass and there is no default, or its provisioner is failing.",
+    describeClaims,
   ],
   [
     "claim-lost",
     /bound to non-existent (?:persistentvolume|pv)|persistentvolume "[^"]*" not found/,
     TOPICS.volumes,
-    [
-      "A claim is bound to a PersistentVolume that was deleted.",
-      "Restore the volume; the disk behind it may still exist.",
-    ],
+    "A claim is bound to a PersistentVolume that was deleted.",
+    "Restore the volume; the disk behind it may still exist.",
   ],
   [
     "claim-ephemeral",
     /waiting for ephemeral volume controller/,
     TOPICS.volumes,
-    [
-      "The claim for an ephemeral volume has not been created yet.",
-      "This passes in seconds, unless a quota refuses the claim.",
-    ],
+    "The claim for an ephemeral volume has not been created yet.",
+    "This passes in seconds, unless a quota refuses the claim.",
   ],
   [
     "claim-missing",
@@ -259,46 +237,50 @@ export const FILTER_PHRASES: Phrasebook = [
     "claim-in-use",
     /ReadWriteOncePod/,
     TOPICS.volumes,
-    [
-      `Another pod uses a claim that is ${code("ReadWriteOncePod")}.`,
-      `Stop that pod first. For a Deployment, use the ${code("Recreate")} strategy.`,
-    ],
+    `Another pod uses a claim that is ${code("ReadWriteOncePod")}.`,
+    `Stop that pod first. For a Deployment, use the ${code("Recreate")} strategy.`,
   ],
   [
     "volume-affinity",
     /volume node affinity conflict|PersistentVolume's node affinity/,
     TOPICS.volumes,
-    ["The pod's volume is in another zone, or on another node.", goToDisk],
+    "The pod's volume is in another zone, or on another node.",
+    goToDisk,
   ],
   [
     "volume-zone",
     /no available volume zone|NoVolumeZoneConflict/,
     TOPICS.volumes,
-    ["The pod's volume is labelled with another zone or region.", goToDisk],
+    "The pod's volume is labelled with another zone or region.",
+    goToDisk,
   ],
   [
     "no-volume",
     /didn't find available persistent volumes/,
     TOPICS.classes,
-    ["No free volume there suits a claim, and its StorageClass cannot make one there.", describeClaims],
+    "No free volume there suits a claim, and its StorageClass cannot make one there.",
+    describeClaims,
   ],
   [
     "storage",
     /did not have enough free storage/,
     TOPICS.capacity,
-    ["The storage driver reports too little room there for a new volume.", "Ask for less, or add storage."],
+    "The storage driver reports too little room there for a new volume.",
+    "Ask for less, or add storage.",
   ],
   [
     "volume-limit",
     /exceed max volume count/,
     TOPICS.attachLimits,
-    ["They have as many disks attached as they can take.", "Add a node, or use a machine type that attaches more."],
+    "They have as many disks attached as they can take.",
+    "Add a node, or use a machine type that attaches more.",
   ],
   [
     "disk",
     /had no available disk/,
     TOPICS.volumes,
-    ["A pod there already mounts a disk that this one mounts directly.", "Use a claim, or mount it read-only in both."],
+    "A pod there already mounts a disk that this one mounts directly.",
+    "Use a claim, or mount it read-only in both.",
   ],
   [
     "driver",
@@ -313,25 +295,22 @@ export const FILTER_PHRASES: Phrasebook = [
     "binding",
     /binding volumes: (?:timed out|context deadline)|PreBind plugin "VolumeBinding"/,
     TOPICS.classes,
-    ["A node was chosen, but the volume was not provisioned in time.", describeClaims],
+    "A node was chosen, but the volume was not provisioned in time.",
+    describeClaims,
   ],
   [
     "devices",
     /cannot allocate all claims/,
     TOPICS.devices,
-    [
-      "They have too few free devices that match the pod's ResourceClaims.",
-      `Compare the claims with ${code("kubectl get resourceslices -o yaml")}.`,
-    ],
+    "They have too few free devices that match the pod's ResourceClaims.",
+    `Compare the claims with ${code("kubectl get resourceslices -o yaml")}.`,
   ],
   [
     "device-elsewhere",
     /resourceclaim not available on the node/,
     TOPICS.devices,
-    [
-      "A ResourceClaim already holds devices on another node.",
-      "Let the pod use that node, or give it a claim of its own.",
-    ],
+    "A ResourceClaim already holds devices on another node.",
+    "Let the pod use that node, or give it a claim of its own.",
   ],
   [
     "device-class",
@@ -346,33 +325,31 @@ export const FILTER_PHRASES: Phrasebook = [
     "device-selector",
     /CEL runtime error/,
     TOPICS.devices,
-    [
-      "A device selector fails on some device, which ends the attempt for all nodes.",
-      "Test for an attribute before reading it.",
-    ],
+    "A device selector fails on some device, which ends the attempt for all nodes.",
+    "Test for an attribute before reading it.",
   ],
   [
     "features",
     /node declared features check failed/,
     TOPICS.scheduler,
-    ["Their kubelets lack a feature that the pod uses.", "Upgrade the nodes, or drop the feature."],
+    "Their kubelets lack a feature that the pod uses.",
+    "Upgrade the nodes, or drop the feature.",
   ],
   [
     "no-nodes",
     /no nodes available to schedule pods/,
     TOPICS.scheduler,
-    ["The cluster has no nodes.", "Add one, or find out why none has joined."],
+    "The cluster has no nodes.",
+    "Add one, or find out why none has joined.",
   ],
   [
     "gated",
     /non-empty scheduling gates/,
     TOPICS.gates,
-    [
-      `The pod has ${code("schedulingGates")}, so the scheduler has not tried it.`,
-      "Find out why the controller that set the gate has not lifted it.",
-    ],
+    `The pod has ${code("schedulingGates")}, so the scheduler has not tried it.`,
+    "Find out why the controller that set the gate has not lifted it.",
   ],
-  ["deleting", /skip schedule deleting pod/, TOPICS.scheduler, ["The pod was deleted before it was scheduled."]],
+  ["deleting", /skip schedule deleting pod/, TOPICS.scheduler, "The pod was deleted before it was scheduled."],
 ];
 
 export const PREEMPTION_PHRASES: Phrasebook = [
@@ -380,28 +357,26 @@ export const PREEMPTION_PHRASES: Phrasebook = [
     "not-helpful",
     /Preemption is not helpful/,
     TOPICS.priority,
-    ["They fail for a reason that no eviction removes, such as a taint or a selector."],
+    "They fail for a reason that no eviction removes, such as a taint or a selector.",
   ],
   [
     "no-victims",
     /No (?:preemption )?victims found/,
     TOPICS.priority,
-    [
-      "Evicting might help there, but no pod has a lower priority than this one.",
-      "A higher PriorityClass would let it in, at the cost of other pods.",
-    ],
+    "Evicting might help there, but no pod has a lower priority than this one.",
+    "A higher PriorityClass would let it in, at the cost of other pods.",
   ],
   [
     "policy-never",
     /preemptionPolicy=Never/,
     TOPICS.priority,
-    [`The pod never evicts others, because it has ${code("preemptionPolicy: Never")}.`],
+    `The pod never evicts others, because it has ${code("preemptionPolicy: Never")}.`,
   ],
   [
     "waiting",
     /terminating pod on the nominated node/,
     TOPICS.priority,
-    ["It has evicted pods already, and waits for them to shut down."],
+    "It has evicted pods already, and waits for them to shut down.",
   ],
   ...FILTER_PHRASES,
 ];

@@ -1,4 +1,4 @@
-import { listed } from "@/lib/base/english";
+import { counted, listed } from "@/lib/base/english";
 import { code, codes, quote } from "@/lib/base/prose";
 import { resourceName } from "@/lib/k8s/words";
 import { type DecodedMessage, type DecodedPhrase, decodeMessage, message } from "./decode";
@@ -50,9 +50,9 @@ function withOwnSides(pod: DescribedPod, decoded: DecodedMessage): DecodedMessag
 
 /** One reason as the end of "no node takes it: ...". */
 function inBrief(pod: DescribedPod, { id, text, count }: DecodedPhrase): string {
-  const nodes = count === 1 ? "1 node" : `${count} nodes`;
-  const requests = id === "insufficient" && requestsOf(pod, text.replace(/^Insufficient /i, ""));
   if (count === undefined) return quote(text);
+  const nodes = counted(count, "node");
+  const requests = id === "insufficient" && requestsOf(pod, text.replace(/^Insufficient /i, ""));
   if (requests) return `${nodes} ${count === 1 ? "has" : "have"} too little free for its request of ${requests}`;
   if (id === "selector" && pod.selectors.length > 0) {
     return `${nodes} ${count === 1 ? "does" : "do"} not match its selector ${codes(pod.selectors)} or its affinity`;

@@ -1,6 +1,6 @@
 import { code } from "@/lib/base/prose";
 import { TOPICS } from "@/lib/scheduler/topics";
-import type { DecodedMessage, DecodedPhrase } from "./decode";
+import type { DecodedMessage } from "./decode";
 import { lookUp, type Phrasebook } from "./phrasebook";
 
 const SAFE_TO_EVICT = code('cluster-autoscaler.kubernetes.io/safe-to-evict: "true"');
@@ -66,22 +66,22 @@ const AUTOSCALER_HOLDS: Phrasebook = [
     "in-use",
     /above the scale-down utilization threshold|not suitable for removal - (?:\S+ )?utilization too big/,
     TOPICS.autoscaling,
-    [
-      "Its pods request too much of it. The autoscaler goes by requests, not by usage, and by default removes only nodes below 50%.",
-      "Lower requests that are far above usage, or raise the threshold.",
-    ],
+    "Its pods request too much of it. The autoscaler goes by requests, not by usage, and by default removes only nodes below 50%.",
+    "Lower requests that are far above usage, or raise the threshold.",
   ],
   [
     "min-size",
     /node group min size reached|no\.scale\.down\.node\.(?:node\.group\.min\.size\.reached|minimal\.resource\.limits\.exceeded)|minimal limit exceeded/,
     TOPICS.autoscaling,
-    ["Its node group, or the whole cluster, is at its minimum size.", "Lower that minimum."],
+    "Its node group, or the whole cluster, is at its minimum size.",
+    "Lower that minimum.",
   ],
   [
     "disabled",
     /the node is marked as no scale down|no\.scale\.down\.node\.scale\.down\.disabled\.annotation/,
     TOPICS.autoscaling,
-    [`The node has the annotation ${code("cluster-autoscaler.kubernetes.io/scale-down-disabled")}.`, "Remove it."],
+    `The node has the annotation ${code("cluster-autoscaler.kubernetes.io/scale-down-disabled")}.`,
+    "Remove it.",
   ],
 ];
 
@@ -108,34 +108,29 @@ const KARPENTER_HOLDS: Phrasebook = [
     "two-budgets",
     /eviction does not support multiple PDBs/i,
     TOPICS.autoscaling,
-    [
-      "Two disruption budgets select the same pod, and the API refuses to evict such a pod.",
-      "Make their selectors distinct.",
-    ],
+    "Two disruption budgets select the same pod, and the API refuses to evict such a pod.",
+    "Make their selectors distinct.",
   ],
   [
     "no-place",
     /not all pods would schedule|Can't remove without creating \d+ (?:candidates|nodes)/i,
     TOPICS.autoscaling,
-    [
-      "Its pods would not fit on the other nodes and one new one.",
-      "Loosen the rules that tie them here or keep them apart.",
-    ],
+    "Its pods would not fit on the other nodes and one new one.",
+    "Loosen the rules that tie them here or keep them apart.",
   ],
   [
     "no-cheaper",
     /Can't replace with a cheaper node|SpotToSpotConsolidation (?:is disabled|requires)/i,
     TOPICS.autoscaling,
-    [
-      "Its pods need a node of their own, and Karpenter may not use a cheaper one.",
-      "Allow the NodePool more machine types, or lower the requests.",
-    ],
+    "Its pods need a node of their own, and Karpenter may not use a cheaper one.",
+    "Allow the NodePool more machine types, or lower the requests.",
   ],
   [
     "disabled",
     /has (?:non-empty )?consolidation (?:disabled|policy WhenEmpty)|No allowed disruptions .{0,60}blocking budget/,
     TOPICS.autoscaling,
-    ["The NodePool's own settings forbid it.", `Look at its ${code("spec.disruption")}.`],
+    "The NodePool's own settings forbid it.",
+    `Look at its ${code("spec.disruption")}.`,
   ],
 ];
 
@@ -148,19 +143,12 @@ function decodeWith(source: "autoscaler" | "karpenter", book: Phrasebook, line: 
   if (!gloss || !text) return undefined;
   const node = NODE_NAME.exec(line)?.[1];
   const who = source === "karpenter" ? "Karpenter" : "The cluster autoscaler";
-  const reasons: DecodedPhrase[] = [{ text, ...gloss }];
+  const headline = `${who} will not remove ${node ? `node ${code(node)}` : "the node"}.`;
   const note = `It names only the first obstacle. ${code(`podfit explain node/${node ?? "NAME"}`)} looks for the others.`;
-  return {
-    source,
-    headline: `${who} will not remove ${node ? `node ${code(node)}` : "the node"}.`,
-    reasons,
-    preemption: [],
-    notes: [note],
-  };
+  return { source, headline, reasons: [{ text, ...gloss }], preemption: [], notes: [note] };
 }
 
 /** Why an autoscaler keeps a node, from one line of its log or one event. */
-export function decodeScaleDown(line: string): DecodedMessage[] {
-  const decoded = decodeWith("autoscaler", AUTOSCALER_HOLDS, line) ?? decodeWith("karpenter", KARPENTER_HOLDS, line);
-  return decoded ? [decoded] : [];
+export function decodeScaleDown(line: string): DecodedMessage | undefined {
+  return decodeWith("autoscaler", AUTOSCALER_HOLDS, line) ?? decodeWith("karpenter", KARPENTER_HOLDS, line);
 }

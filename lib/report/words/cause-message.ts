@@ -13,10 +13,13 @@ export interface CauseMessage {
   title: string;
 }
 
+export type MessageFor = (cause: Cause, subject: Subject) => CauseMessage;
+
+/** `messageFor` gives the words for a cause that lies within this one. */
 export type CauseMessages<Some extends Cause> = {
-  [Code in Some["code"]]: (cause: Some & { code: Code }, subject: Subject) => CauseMessage;
+  [Code in Some["code"]]: (cause: Some & { code: Code }, subject: Subject, messageFor: MessageFor) => CauseMessage;
 };
 
-export function isDaemonPod({ workload, pod }: Subject): boolean {
+export function isOfDaemonSet({ workload, pod }: Subject): boolean {
   return (workload ?? pod.metadata.ownerReferences?.[0])?.kind === "DaemonSet";
 }

@@ -1,21 +1,30 @@
 import { listed } from "@/lib/base/english";
-import { code, codes, flatten } from "@/lib/base/prose";
+import { code, codes, flatten, quote } from "@/lib/base/prose";
 import type { Holder, Scope } from "@/lib/diagnose/cause";
 
 export function poolList(pools: readonly string[]): string {
   return `${pools.length === 1 ? "pool" : "pools"} ${codes(pools)}`;
 }
 
-export function holderName({ kind, namespace, name }: Pick<Holder, "kind" | "namespace" | "name">): string {
+type Named = Pick<Holder, "kind" | "namespace" | "name"> & { own?: boolean };
+
+export function holderName({ kind, namespace, name }: Named): string {
   return `${kind === "Pod" ? "pod" : flatten(kind)} ${code(`${namespace}/${name}`)}`;
 }
 
-export function holderList(holders: readonly Holder[]): string {
-  return listed(
-    holders.map((holder) => (holder.own ? "its own replicas" : holderName(holder))),
-    "and",
-    3,
-  );
+export function holderList(holders: readonly Named[]): string {
+  const names = holders.map((holder) => (holder.own ? "its own replicas" : holderName(holder)));
+  return listed(names, "and", 3);
+}
+
+/** Another program's message in brackets, to follow a clause. Empty if there is none. */
+export function quoteIfAny(message: string | undefined): string {
+  return message ? ` (${quote(message)})` : "";
+}
+
+/** Follows "does not exist", if something of a similar name does. */
+export function similarName(meant: string | undefined): string {
+  return meant ? ` (${code(meant)} does)` : "";
 }
 
 /** A scope as the subject or object of a clause, with the verb forms that agree with it. */

@@ -7,9 +7,9 @@ import type { Cause } from "@/lib/diagnose/cause";
 import type { Diagnosis } from "@/lib/diagnose/diagnose";
 import { isBatchCause, isHold } from "@/lib/diagnose/queues/cause";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { type CauseMessage, type CauseMessages, isDaemonPod } from "./cause-message";
+import { type CauseMessage, type CauseMessages, isOfDaemonSet, type MessageFor } from "./cause-message";
 import { creationMessages } from "./causes/creation";
-import { deadlockMessage, neighbourMessages } from "./causes/neighbours";
+import { neighbourMessages } from "./causes/neighbours";
 import { resourceMessages } from "./causes/resources";
 import { scaleUpMessages } from "./causes/scale-up";
 import { selectionMessages } from "./causes/selection";
@@ -29,14 +29,14 @@ const MESSAGES: CauseMessages<Cause> = {
   ...creationMessages,
   ...startMessages,
   ...stateMessages,
-  ...kueueMessages(messageFor),
-  ...gangMessages(messageFor),
-  "rollout-deadlock": (cause, subject) => deadlockMessage(cause, subject, messageFor),
+  ...kueueMessages,
+  ...gangMessages,
 };
 
 /** The words for one cause: what it says, what to do, and its heading. */
 export function messageFor(cause: Cause, subject: Subject): CauseMessage {
-  return (MESSAGES[cause.code] as (cause: Cause, subject: Subject) => CauseMessage)(cause, subject);
+  const message = MESSAGES[cause.code] as (cause: Cause, subject: Subject, inner: MessageFor) => CauseMessage;
+  return message(cause, subject, messageFor);
 }
 
 export const ACTOR_NAMES: Record<Actor, string> = {
@@ -49,14 +49,15 @@ export const ACTOR_NAMES: Record<Actor, string> = {
 function opening({ subject, cause, verdict }: Diagnosis): string {
   const { state, workload } = subject;
   if (isHold(cause)) return holdOpening(subject);
-  if (verdict === "blocked" && hookOpening(subject)) return hookOpening(subject);
+  const ofHook = verdict === "blocked" && hookOpening(subject);
+  if (ofHook) return ofHook;
   if (cause.code === "refused" || cause.code === "create-failed")
     return `its pods ${state === "proposed" ? "would be" : "are"} refused at creation: `;
   if (state !== "not-created" || cause.code === "no-pods" || isBatchCause(cause)) return "";
   return `the ${workload?.kind} matches no node and so has no pods: `;
 }
 
-/** What will become of the blockers. It is told after them, so that the next step follows on from it. */
+/** What will become of the blockers. It comes after them, so that the next step follows on from it. */
 function isOutlook(cause: Cause): boolean {
   return "scaleUp" in cause || cause.code === "preempting" || cause.code === "outdated-pod";
 }
@@ -86,7 +87,7 @@ function actionOf({ subject, cause, actor, belongsIn, local }: Diagnosis, furthe
   if (!next || actor === "nobody") return next;
   const stepFor = (other: Cause): string[] => {
     const step = messageFor(other, subject).next;
-    const doer = actorFor(other, namespaceOf(subject.pod), isDaemonPod(subject));
+    const doer = actorFor(other, namespaceOf(subject.pod), isOfDaemonSet(subject));
     if (!step || doer === "nobody" || bare(step) === bare(next)) return [];
     return [local || doer === actor ? bare(step) : `have ${ACTOR_NAMES[doer]} ${bare(step)}`];
   };

@@ -20,13 +20,10 @@ function quotaExceeded({ quota, resource, asked, used, hard }: RefusalOf<"quota-
 }
 
 function quotaNeedsValues({ quota, missing }: RefusalOf<"quota-needs-values">): CauseMessage {
-  const lacks = [...groupBy(missing, ({ container }) => container)].map(
-    ([container, fields]) =>
-      `${code(container)} has no ${codes(
-        fields.map(({ field }) => field),
-        "or",
-      )}`,
-  );
+  const lacks = [...groupBy(missing, ({ container }) => container)].map(([container, absent]) => {
+    const fields = absent.map(({ field }) => field);
+    return `${code(container)} has no ${codes(fields, "or")}`;
+  });
   return {
     says: `ResourceQuota ${code(quota)} obliges every container, init containers too, to state its resources, and ${listed(lacks)}`,
     next: "add them, as raising the quota would not help",
@@ -34,15 +31,8 @@ function quotaNeedsValues({ quota, missing }: RefusalOf<"quota-needs-values">): 
   };
 }
 
-function outOfRange({
-  limitRange,
-  container,
-  resource,
-  rule,
-  field,
-  bound,
-  value,
-}: RefusalOf<"limit-range">): CauseMessage {
+function outOfRange(refusal: RefusalOf<"limit-range">): CauseMessage {
+  const { limitRange, container, resource, rule, field, bound, value } = refusal;
   const whose = container ? `container ${code(container)}` : "the pod";
   const allows = { min: "requires at least", max: "allows at most", ratio: "allows a limit-to-request ratio of" }[rule];
   const setting = rule === "ratio" ? "a ratio" : code(`${field}.${resource}`);
@@ -90,7 +80,7 @@ export function admissionMessage(refusal: AdmissionError): CauseMessage {
 
 function createFailed({ by, name = "", message }: CauseOf<"create-failed">, { pod }: Subject): CauseMessage {
   const [who, said] = [code(name), quote(message)];
-  const tellings: Record<typeof by, [says: string, next: string, title: string]> = {
+  const words: Record<typeof by, [says: string, next: string, title: string]> = {
     "service-account": [
       `ServiceAccount ${who} does not exist`,
       `create it, or correct ${code("serviceAccountName")}`,
@@ -125,16 +115,18 @@ function createFailed({ by, name = "", message }: CauseOf<"create-failed">, { po
     ],
     other: [`the API server refuses them (${said})`, "correct what it objects to", "Refused by the API server"],
   };
-  const [says, next, title] = tellings[by];
+  const [says, next, title] = words[by];
   return { says, next, title };
 }
 
 export const creationMessages: CauseMessages<CreationCause> = {
   refused: ({ refusal, surge, meant }) => {
-    const told = admissionMessage(refusal);
-    if (meant) return { ...told, says: `${told.says}, while ${code(meant)} does`, next: "correct the name" };
+    const message = admissionMessage(refusal);
+    if (meant) return { ...message, says: `${message.says}, while ${code(meant)} does`, next: "correct the name" };
     const next = `set ${code("maxSurge: 0")} and ${code("maxUnavailable: 1")}, or ask the platform team for a larger quota`;
-    return surge ? { ...told, says: `${told.says}, which leaves no room for the rollout's extra pod`, next } : told;
+    return surge
+      ? { ...message, says: `${message.says}, which leaves no room for the rollout's extra pod`, next }
+      : message;
   },
   "create-failed": createFailed,
   "no-pods": (_, { workload }) => ({

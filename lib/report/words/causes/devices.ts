@@ -2,7 +2,7 @@ import { code } from "@/lib/base/prose";
 import type { CauseOf } from "@/lib/diagnose/cause";
 import type { DeviceReason, Shortage } from "@/lib/scheduler/plugins/dynamic-resources/reasons";
 import { reasonClause, reasonLabel } from "@/lib/scheduler/reasons";
-import type { CauseMessages } from "../cause-message";
+import type { CauseMessage } from "../cause-message";
 
 const CLAIM_REMEDIES: Record<Exclude<DeviceReason, Shortage>["code"], string> = {
   "device-claim-missing": "create the claim or its template",
@@ -32,12 +32,10 @@ const SHORTAGE_WORDS: Record<Shortage["why"], { next: string; title?: string }> 
   combination: { next: "ask for fewer devices, or make room for all of them on one node" },
 };
 
-export const deviceMessages: CauseMessages<CauseOf<"devices">> = {
-  devices({ reason, scope }) {
-    const clause = reasonClause(reason, { many: true, name: () => "" });
-    if (reason.code !== "devices-unavailable")
-      return { says: clause, next: CLAIM_REMEDIES[reason.code], title: `A ${reasonLabel(reason)} cannot be used` };
-    const { next, title = `No suitable ${code(reason.deviceClass)} device` } = SHORTAGE_WORDS[reason.why];
-    return { says: `in pool ${code(scope.pool)}, ${clause}`, next, title };
-  },
-};
+export function deviceMessage({ reason, scope }: CauseOf<"devices">): CauseMessage {
+  const clause = reasonClause(reason, { many: true, name: () => "" });
+  if (reason.code !== "devices-unavailable")
+    return { says: clause, next: CLAIM_REMEDIES[reason.code], title: `A ${reasonLabel(reason)} cannot be used` };
+  const { next, title = `No suitable ${code(reason.deviceClass)} device` } = SHORTAGE_WORDS[reason.why];
+  return { says: `in pool ${code(scope.pool)}, ${clause}`, next, title };
+}

@@ -28,16 +28,9 @@ function nodeLabel({ written, meant, nodes, typo }: NearMissOf<"node-label">): C
 }
 
 function toleration({ written, taint, typo }: NearMissOf<"toleration">): CauseMessage {
-  const differs = {
-    effect: "another effect",
-    value: "another value",
-    retired: "the retired key's successor",
-    case: "another case",
-    key: "another key",
-    spelling: "another spelling",
-  }[typo];
+  const differs = typo === "retired" ? "" : `, with another ${typo}`;
   return {
-    says: `it tolerates ${code(formatToleration(written))}, but the taint is ${code(formatTaint(taint))}${typo === "retired" ? "" : `, with ${differs}`}`,
+    says: `it tolerates ${code(formatToleration(written))}, but the taint is ${code(formatTaint(taint))}${differs}`,
     next: "correct the toleration",
     title: "A toleration is almost right",
   };
@@ -69,7 +62,7 @@ const NAMED = {
   claimName: "claim",
 };
 
-export function tellNearMiss(miss: NearMiss): CauseMessage {
+export function nearMissMessage(miss: NearMiss): CauseMessage {
   switch (miss.type) {
     case "node-label":
       return nodeLabel(miss);

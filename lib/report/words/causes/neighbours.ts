@@ -2,17 +2,15 @@ import { counted, listed } from "@/lib/base/english";
 import { code, codes } from "@/lib/base/prose";
 import type { Subject } from "@/lib/cluster/subject";
 import { lacksOnlyRoom } from "@/lib/diagnose/actor";
-import type { Cause, CauseOf, Closed, NeighbourCause } from "@/lib/diagnose/cause";
+import type { CauseOf, Closed, NeighbourCause } from "@/lib/diagnose/cause";
 import { lacksNodePerReplica, serviceCure } from "@/lib/diagnose/cures";
 import { domainNoun, podsLike, portName } from "@/lib/k8s/words";
 import { NAMESPACE_DEFECT } from "@/lib/scheduler/plugins/inter-pod-affinity/reasons";
 import { podsPerDomain } from "@/lib/scheduler/plugins/pod-topology-spread/reasons";
 import type { Reason } from "@/lib/scheduler/reasons";
-import type { CauseMessage, CauseMessages } from "../cause-message";
+import type { CauseMessage, CauseMessages, MessageFor } from "../cause-message";
 import { holderList, place } from "../phrases";
 import { obstacleList } from "../reasons";
-
-type Deadlock = CauseOf<"rollout-deadlock">;
 
 function closedClause({ nodes, reasons, domains }: Closed): string {
   const name = nodes[0]?.name ?? "";
@@ -76,10 +74,8 @@ function antiAffinity({ scope, term, holders, domains, widened }: CauseOf<"anti-
 
 function portTaken(cause: CauseOf<"port-taken">): CauseMessage {
   const { scope, ports, hostNetwork, holders, service } = cause;
-  const [named, is] = [
-    `${ports.length > 1 ? "ports" : "port"} ${listed(ports.map(portName))}`,
-    ports.length > 1 ? "are" : "is",
-  ];
+  const named = `${ports.length > 1 ? "ports" : "port"} ${listed(ports.map(portName))}`;
+  const is = ports.length > 1 ? "are" : "is";
   const why = service
     ? ` for LoadBalancer Service ${code(`${service.namespace}/${service.name}`)}`
     : hostNetwork
@@ -100,11 +96,7 @@ function portTaken(cause: CauseOf<"port-taken">): CauseMessage {
   };
 }
 
-export function deadlockMessage(
-  cause: Deadlock,
-  subject: Subject,
-  tell: (over: Cause, subject: Subject) => CauseMessage,
-): CauseMessage {
+function deadlock(cause: CauseOf<"rollout-deadlock">, subject: Subject, messageFor: MessageFor): CauseMessage {
   const { workload, budget, replicas, oldPods, over } = cause;
   const written = workload.kind === "Deployment" ? (workload.spec.strategy?.rollingUpdate?.maxUnavailable ?? "25%") : 0;
   const isZero = budget.maxUnavailable === 0;
@@ -115,13 +107,13 @@ export function deadlockMessage(
     ? `set ${code("maxUnavailable: 1")} and ${code("maxSurge: 0")}`
     : `raise ${code("maxUnavailable")}`;
   return {
-    says: `the rollout cannot finish: ${tell(over, subject).says}, while ${oldPods.length === 1 && isZero ? limit.replace(/lets none of.*/, "keeps the old pod from leaving first") : limit}`,
+    says: `the rollout cannot finish: ${messageFor(over, subject).says}, while ${oldPods.length === 1 && isZero ? limit.replace(/lets none of.*/, "keeps the old pod from leaving first") : limit}`,
     next: remedy,
     title: "A rollout is deadlocked",
   };
 }
 
-export const neighbourMessages: CauseMessages<Exclude<NeighbourCause, Deadlock>> = {
+export const neighbourMessages: CauseMessages<NeighbourCause> = {
   "port-taken": portTaken,
   "anti-affinity": antiAffinity,
   repelled: ({ scope, term, holders }) => ({
@@ -164,4 +156,5 @@ export const neighbourMessages: CauseMessages<Exclude<NeighbourCause, Deadlock>>
     };
   },
   spread,
+  "rollout-deadlock": deadlock,
 };

@@ -8,7 +8,7 @@ import { requestCure, supplyCure } from "@/lib/diagnose/cures";
 import { fullName } from "@/lib/k8s/kinds";
 import { type Figures, figuresLike } from "@/lib/k8s/units";
 import { amountOfResource, resourceName } from "@/lib/k8s/words";
-import { type CauseMessage, type CauseMessages, isDaemonPod } from "../cause-message";
+import { type CauseMessage, type CauseMessages, isOfDaemonSet } from "../cause-message";
 import { holderName, place, poolList } from "../phrases";
 import { agentClause, agentRemedy } from "./selection";
 
@@ -111,7 +111,7 @@ function full(cause: CauseOf<"full">, subject: Subject): CauseMessage {
     const says = `${request(cause)}, and node ${code(node.name)} has ${room} because terminating pods still hold their room (${codes(leaving.map(fullName), "and", 3)})`;
     return { says, next: "it fits once they are gone, so look into them if they stay", title };
   }
-  if (isDaemonPod(subject) && !plural) {
+  if (isOfDaemonSet(subject) && !plural) {
     const says = `as a DaemonSet pod it can run only on ${name}, where ${request(cause)} and finds ${room}${holding(cause)}`;
     return {
       says,
@@ -164,7 +164,7 @@ export const resourceMessages: CauseMessages<ResourceCause> = {
     const { name, is, plural } = place(scope);
     return {
       says: `${name} ${is} at the limit of ${counted(allocatable, "pod")}${plural ? " each" : ""}, whatever cpu and memory are free`,
-      next: isDaemonPod(subject)
+      next: isOfDaemonSet(subject)
         ? RAISE_PRIORITY
         : scope.local
           ? `remove pods, or raise the kubelet's ${code("maxPods")}`

@@ -5,14 +5,8 @@ import { figuresLike } from "@/lib/k8s/units";
 import { resourceName } from "@/lib/k8s/words";
 import type { Limit } from "@/lib/simulate/scale-up/node-group";
 import type { CauseMessage, CauseMessages } from "../cause-message";
+import { quoteIfAny } from "../phrases";
 import { obstacleList } from "../reasons";
-
-const MANAGERS = {
-  karpenter: "Karpenter",
-  "cluster-api": "the autoscaler",
-  openshift: "the autoscaler",
-  "cluster-autoscaler": "the autoscaler",
-};
 
 export function limitName({ resource, limit, used, fixed }: Limit): string {
   if (resource === "nodes") return `${fixed ? "its fixed size" : "its limit"} of ${counted(limit, "node")}`;
@@ -21,8 +15,9 @@ export function limitName({ resource, limit, used, fixed }: Limit): string {
 }
 
 function scaleUpMessage({ pool, scaleUp }: ScaleUpCause): CauseMessage {
-  const name = pool.manager === "karpenter" ? `NodePool ${code(pool.name)}` : `pool ${code(pool.name)}`;
-  const manager = MANAGERS[pool.manager];
+  const isKarpenter = pool.manager === "karpenter";
+  const name = `${isKarpenter ? "NodePool" : "pool"} ${code(pool.name)}`;
+  const manager = isKarpenter ? "Karpenter" : "the autoscaler";
   switch (scaleUp.outcome) {
     case "fits": {
       const { lastFailure } = scaleUp.group;
@@ -43,11 +38,10 @@ function scaleUpMessage({ pool, scaleUp }: ScaleUpCause): CauseMessage {
       };
     case "backoff": {
       const error = scaleUp.backoff.message ?? scaleUp.backoff.code;
-      const isSkipped = pool.manager === "karpenter";
-      const stalls = isSkipped ? `skips ${name} while that is not ready` : `is failing to add a node to ${name}`;
+      const stalls = isKarpenter ? `skips ${name} while that is not ready` : `is failing to add a node to ${name}`;
       return {
-        says: `${manager} ${stalls}${error ? ` (${quote(error)})` : ""}`,
-        next: `${isSkipped ? "repair the NodePool or its node class" : "clear that error"}, or offer another pool`,
+        says: `${manager} ${stalls}${quoteIfAny(error)}`,
+        next: `${isKarpenter ? "repair the NodePool or its node class" : "clear that error"}, or offer another pool`,
         title: `${code(pool.name)} fails to scale up`,
       };
     }

@@ -15,7 +15,7 @@ import { obstacleName, reasonClause } from "@/lib/scheduler/reasons";
 import type { CauseMessage, CauseMessages } from "../cause-message";
 import { place, poolList } from "../phrases";
 import { obstacleList } from "../reasons";
-import { tellNearMiss } from "./near-misses";
+import { nearMissMessage } from "./near-misses";
 
 /** Why an agent is not doing its work on a node. */
 export function agentClause({ workload, state, untolerated, unmet, waiting }: Agent): string {
@@ -210,9 +210,9 @@ function nodeGone({ node, by }: CauseOf<"node-gone">): CauseMessage {
 
 export const selectionMessages: CauseMessages<SelectionCause> = {
   "near-miss": ({ misses }) => {
-    const told = misses.map(tellNearMiss);
-    const next = listed(unique(told.flatMap((each) => each.next ?? []))).replace(/(?<=(?:,| and) )correct /g, "");
-    return { says: told.map(({ says }) => says).join(", and "), next, title: told[0]?.title ?? "" };
+    const messages = misses.map(nearMissMessage);
+    const next = listed(unique(messages.flatMap((each) => each.next ?? []))).replace(/(?<=(?:,| and) )correct /g, "");
+    return { says: messages.map(({ says }) => says).join(", and "), next, title: messages[0]?.title ?? "" };
   },
   "label-nowhere": (cause) => withImposed(labelNowhere(cause), cause.imposed),
   "labels-conflict": (cause) => withImposed(labelsConflict(cause), cause.imposed),

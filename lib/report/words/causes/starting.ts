@@ -1,5 +1,6 @@
+import { unique } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/english";
-import { code, codes, quote } from "@/lib/base/prose";
+import { code, codes } from "@/lib/base/prose";
 import type { Subject } from "@/lib/cluster/subject";
 import type { CauseOf, StartCause } from "@/lib/diagnose/cause";
 import { rejectionCure, startCure } from "@/lib/diagnose/cures";
@@ -7,22 +8,17 @@ import type { StartProblem } from "@/lib/diagnose/start-problems";
 import { NOT_READY, symptomOf } from "@/lib/diagnose/symptoms";
 import { reasonClause } from "@/lib/scheduler/reasons";
 import type { CauseMessage, CauseMessages } from "../cause-message";
-import { holderName } from "../phrases";
+import { holderName, quoteIfAny } from "../phrases";
 import { agentClause, agentRemedy } from "./selection";
 
 const scheduled = (node: string): string => `scheduling is done: it is on node ${code(node)}`;
 
 function heldClause({ claim, holders, nodes, attachment }: StartProblem & { type: "volume-held" }): string {
-  const users = holders.map((holder) =>
-    holder.own
-      ? `its own pod ${codes(
-          holder.pods.map(({ metadata }) => metadata.name),
-          "and",
-          2,
-        )}`
-      : holderName(holder),
-  );
-  const where = nodes.length > 0 ? `node ${codes([...new Set(nodes)])}` : "another node";
+  const users = holders.map((holder) => {
+    const pods = holder.pods.map(({ metadata }) => metadata.name);
+    return holder.own ? `its own pod ${codes(pods, "and", 2)}` : holderName(holder);
+  });
+  const where = nodes.length > 0 ? `node ${codes(unique(nodes))}` : "another node";
   const held =
     users.length > 0
       ? `${listed(users)} uses it on ${where}`
@@ -57,7 +53,7 @@ function involved(problem: StartProblem): string | undefined {
 function notStarting(cause: CauseOf<"not-starting">, subject: Subject): CauseMessage {
   const { node, container, reason, message, problem, initialising } = cause;
   const about = container ? ` for container ${code(container)}` : "";
-  const report = reason && `the kubelet reports ${code(reason)}${about}${message ? ` (${quote(message)})` : ""}`;
+  const report = reason && `the kubelet reports ${code(reason)}${about}${quoteIfAny(message)}`;
   if (!problem) {
     const wait = initialising
       ? `init container ${code(initialising)} has not finished`
@@ -81,7 +77,7 @@ function rejected(cause: CauseOf<"kubelet-rejected">, subject: Subject): CauseMe
   const { node, reason, message, named, lacks, count, replaced } = cause;
   const pods =
     count > 1 ? `${count} of its pods` : subject.pod.status?.phase === "Failed" ? "the pod" : "one of its pods";
-  const report = `${reason ? ` with ${code(reason)}` : ""}${message ? ` (${quote(message)})` : ""}`;
+  const report = `${reason ? ` with ${code(reason)}` : ""}${quoteIfAny(message)}`;
   const title = "Rejected by the kubelet";
   const next = replaced
     ? "the workload has all its replicas, so the failed pod can be deleted"
@@ -111,7 +107,7 @@ export const startMessages: CauseMessages<StartCause> = {
     title: `An image does not run on ${code(has)}`,
   }),
   "node-down": ({ node, detail }) => ({
-    says: `${scheduled(node)}, which is not ready${detail ? ` (${quote(detail)})` : ""}`,
+    says: `${scheduled(node)}, which is not ready${quoteIfAny(detail)}`,
     next: `${symptomOf(NOT_READY, detail).cure} that node`,
     title: `Node ${code(node)} is not ready`,
   }),

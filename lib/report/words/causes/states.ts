@@ -6,7 +6,7 @@ import { evictionCure } from "@/lib/diagnose/cures";
 import { fullName } from "@/lib/k8s/kinds";
 import { taintList } from "@/lib/k8s/words";
 import { unknownClauses } from "@/lib/scheduler/unknowns";
-import { type CauseMessage, type CauseMessages, isDaemonPod } from "../cause-message";
+import { type CauseMessage, type CauseMessages, isOfDaemonSet } from "../cause-message";
 import { poolList } from "../phrases";
 import { obstacleList } from "../reasons";
 import { provisioningMessage } from "./storage";
@@ -31,7 +31,7 @@ function gated({ gates, keeper }: CauseOf<"gated">): CauseMessage {
 
 function running({ node, pool, pools, unknown, unheld }: CauseOf<"running">, subject: Subject): CauseMessage {
   const title = "Running";
-  if (isDaemonPod(subject))
+  if (isOfDaemonSet(subject))
     return { says: `it runs on node ${code(node)}, as the pod that its DaemonSet made for that node`, title };
   const others = pools.filter((other) => other !== pool);
   const elsewhere =

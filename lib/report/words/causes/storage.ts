@@ -12,22 +12,17 @@ import type {
 import { isTemplateClaim, provisioningCure, releaseCure } from "@/lib/diagnose/cures";
 import type { ProvisioningProblem } from "@/lib/diagnose/provisioning";
 import { isNodeKey } from "@/lib/diagnose/volume-ties";
-import { isDefaultClass, SELECTED_NODE } from "@/lib/k8s/claims";
+import { isDefaultClass, NO_PROVISIONER, SELECTED_NODE } from "@/lib/k8s/claims";
 import { domainNoun } from "@/lib/k8s/words";
-import type { DeviceReason } from "@/lib/scheduler/plugins/dynamic-resources/reasons";
 import { type Reason, reasonClause } from "@/lib/scheduler/reasons";
 import type { CauseMessage, CauseMessages } from "../cause-message";
-import { holderList, place } from "../phrases";
-import { deviceMessages } from "./devices";
+import { holderList, place, quoteIfAny } from "../phrases";
+import { deviceMessage } from "./devices";
 
 function whereabouts({ key, values }: Omit<VolumeTie, "claim">): string {
   const noun = isNodeKey(key) ? "node" : domainNoun(key);
-  return noun === "domain"
-    ? codes(
-        values.map((value) => `${key}=${value}`),
-        "or",
-      )
-    : `${noun} ${codes(values, "or")}`;
+  const labels = values.map((value) => `${key}=${value}`);
+  return noun === "domain" ? codes(labels, "or") : `${noun} ${codes(values, "or")}`;
 }
 
 function stranded(cause: CauseOf<"volume-stranded">): CauseMessage {
@@ -92,7 +87,7 @@ function unbound({ reason, claim, classes, meant, event, problem, released }: Ca
   if (released) return releasedMessage(released);
   if (problem) return provisioningMessage(problem);
   const names = classes.map(({ metadata }) => metadata.name);
-  const said = `${clauseOf(reason)}${event ? ` (${quote(event)})` : ""}`;
+  const said = `${clauseOf(reason)}${quoteIfAny(event)}`;
   const choose =
     names.length > 0
       ? `name StorageClass ${codes(meant ? [meant] : names, "or")}`
@@ -135,7 +130,7 @@ function unbound({ reason, claim, classes, meant, event, problem, released }: Ca
       title: "A claim is not bound to its volume",
     };
   const next =
-    provisioner === "kubernetes.io/no-provisioner"
+    provisioner === NO_PROVISIONER
       ? "create a volume for it, since the class has no provisioner"
       : `check that provisioner ${code(provisioner ?? "")} is running and working`;
   return { says: said, next, title: `StorageClass ${code(reason.storageClass ?? "")} provides no volume` };
@@ -149,7 +144,7 @@ const OBSTACLES: Record<VolumeObstacle, string> = {
   taken: "all are bound to other claims",
 };
 
-const REMEDIES: Partial<Record<(VolumeReason | DeviceReason)["code"], string>> = {
+const REMEDIES: Partial<Record<VolumeReason["code"], string>> = {
   "claim-missing": "create the claim, or correct its name",
   "claim-lost": "restore the volume",
   "volume-missing": "restore the volume",
@@ -189,5 +184,5 @@ export const storageMessages: CauseMessages<StorageCause> = {
       title: `Storage: ${reason.code.replaceAll("-", " ")}`,
     };
   },
-  ...deviceMessages,
+  devices: deviceMessage,
 };

@@ -1,7 +1,7 @@
 import { counted, listed } from "@/lib/base/english";
 import { code, codes, quote } from "@/lib/base/prose";
 import type { Subject } from "@/lib/cluster/subject";
-import type { Cause, CauseOf } from "@/lib/diagnose/cause";
+import type { CauseOf } from "@/lib/diagnose/cause";
 import type { KueueCause } from "@/lib/diagnose/queues/cause";
 import { ADMISSION_GATED_BY, isKueueGate, PRIORITY_CLASS_LABEL } from "@/lib/k8s/queues";
 import { formatSelector } from "@/lib/k8s/selectors";
@@ -10,26 +10,19 @@ import type { Hold, PendingCheck } from "@/lib/simulate/queues/hold";
 import { conditionThatIs, refusalOf } from "@/lib/simulate/queues/objects";
 import type { Standing } from "@/lib/simulate/queues/standing";
 import type { CauseMessage, CauseMessages } from "../cause-message";
-import { holderName } from "../phrases";
-import { mismatchClause, ownerList, queueName } from "./phrases";
+import { holderList, holderName, quoteIfAny, similarName } from "../phrases";
+import { mismatchClause, queueName } from "./phrases";
 import { full, tooBig, unused } from "./quota";
 import { routeMessages } from "./route";
-
-export type MessageFor = (cause: Cause, subject: Subject) => CauseMessage;
 
 function kueueSays({ workload }: Standing): string {
   const message = refusalOf(workload)?.message;
   return message ? `Kueue says ${quote(message)}` : "Kueue has said nothing of it yet";
 }
 
-function whyNotAdmitted({ workload }: Standing): string {
-  const { message } = conditionThatIs("False", "Admitted", workload) ?? {};
-  return message ? ` (${quote(message)})` : "";
-}
-
 function checkList(checks: PendingCheck[]): string {
   const words = ({ name, state, message, controller }: PendingCheck): string =>
-    `AdmissionCheck ${code(name)}${controller ? ` of controller ${code(controller)}` : ""} is ${code(state)}${message ? ` (${quote(message)})` : ""}`;
+    `AdmissionCheck ${code(name)}${controller ? ` of controller ${code(controller)}` : ""} is ${code(state)}${quoteIfAny(message)}`;
   return listed(checks.map(words));
 }
 
@@ -63,7 +56,7 @@ function headWaits(hold: Hold | undefined): string {
   const needs = `which needs ${amountOfResource(short.resource, short.asked)}`;
   if (short.isLasting) return `${needs} and can never get that much`;
   const owners = [...short.holders, ...short.cohortHolders].map(({ owner }) => owner);
-  return owners.length > 0 ? `${needs} and waits for ${ownerList(owners)} to give quota back` : needs;
+  return owners.length > 0 ? `${needs} and waits for ${holderList(owners)} to give quota back` : needs;
 }
 
 function behind({ head, headHold, ahead, standing }: CauseOf<"queue-behind">): CauseMessage {
@@ -98,7 +91,7 @@ function noWorkload({ priorityClass, meant, standing }: CauseOf<"queue-no-worklo
       title: "No Workload in Kueue",
     };
   return {
-    says: `${waits}, because its WorkloadPriorityClass ${code(priorityClass)} does not exist${meant ? ` (${code(meant)} does)` : ""}`,
+    says: `${waits}, because its WorkloadPriorityClass ${code(priorityClass)} does not exist${similarName(meant)}`,
     next: meant
       ? `set its label ${code(PRIORITY_CLASS_LABEL)} to ${code(meant)}`
       : `remove its label ${code(PRIORITY_CLASS_LABEL)}, or ask the platform team for that class`,
@@ -112,82 +105,80 @@ export function holdOpening({ state, pod }: Subject): string {
   return `Kueue holds it${state === "pending" && gates[0] ? ` behind the gate ${code(gates[0])}` : ""}: `;
 }
 
-export function kueueMessages(messageFor: MessageFor): CauseMessages<KueueCause> {
-  return {
-    ...routeMessages,
-    "queue-full": full,
-    "queue-too-big": tooBig,
-    "quota-unused": unused,
-    "queue-deactivated": deactivated,
-    "queue-backoff": backoff,
-    "queue-behind": behind,
-    "queue-topology": topology,
-    "queue-no-workload": noWorkload,
-    "queue-uncovered": ({ resources, covered, standing }) => ({
-      says: `it requests ${listed(resources.map(resourceName))}, for which its ${queueName(standing)} has no quota (its ${code("coveredResources")} are ${codes(covered) || "none"})`,
-      next: "give the queue a quota for that, unless the request is a mistake",
-      title: `${queueName(standing)} does not cover ${listed(resources.map(resourceName))}`,
-    }),
-    "queue-no-flavor": ({ mismatches, standing }) => ({
-      says: `it can use no flavor of its ${queueName(standing)}, as ${listed(mismatches.map(mismatchClause))}`,
-      next: mismatches.some(({ why }) => why === "taint")
-        ? "add the toleration, if it is meant for those nodes"
-        : "ask for what one of those flavors has, or use another queue",
-      title: `No flavor of ${queueName(standing)} suits it`,
-    }),
-    "queue-gated": ({ controllers, standing }) => ({
-      says: `it does not enter ${queueName(standing)} while its annotation ${code(ADMISSION_GATED_BY)} names ${codes(controllers)}`,
-      next: "find out why that controller has not released it",
-      title: `Admission gated by ${codes(controllers)}`,
-    }),
-    "queue-limit-range": ({ names, standing }) => ({
-      says: `it may not enter ${queueName(standing)}, because its requests break ${names.length > 0 ? `LimitRange ${codes(names, "or")}` : "a LimitRange"}`,
-      leadsOn: ": ",
-      next: "bring its requests within that range",
-      title: "Outside a LimitRange",
-    }),
-    "queue-refused": ({ message, isAboutDevices, standing }) => ({
-      says: `it may not enter ${queueName(standing)}, as Kueue cannot count its ${isAboutDevices ? "device claims" : "requests"} (${quote(message)})`,
-      next: isAboutDevices
-        ? `use a ResourceClaimTemplate whose class is in Kueue's ${code("deviceClassMappings")}, or ask the platform team to add the class`
-        : "correct its requests",
-      title: "Refused by Kueue",
-    }),
-    "queue-pods-ready": ({ unready, standing }) => ({
-      says: `its ${queueName(standing)} has the quota, but Kueue admits nothing until the pods of ${ownerList(unready) || "every admitted Workload"} are ready (${code("waitForPodsReady")})`,
-      next: "get those pods running, or withdraw them",
-      title: "Kueue waits for admitted pods to be ready",
-    }),
-    "queue-checks": ({ checks, standing }) => ({
-      says: `it has quota in ${queueName(standing)}, but ${checkList(checks)}`,
-      next: "look at that check's controller, if it does not pass by itself",
-      title: `Waiting for AdmissionCheck ${codes(checks.map(({ name }) => name))}`,
-    }),
-    "queue-releasing": ({ standing }) => ({
-      says: `it has quota in ${queueName(standing)}, and Kueue has yet to start it${whyNotAdmitted(standing)}`,
-      next: "if that takes more than a minute, Kueue's log says why",
-      title: "Admitted by Kueue, and about to start",
-    }),
-    "queue-other": ({ standing }) => ({
-      says: `it waits in ${queueName(standing)}, where podfit finds nothing in its way, and ${kueueSays(standing)}`,
-      next: "check that Kueue is running, if it still waits in a minute",
-      title: `Waiting in ${queueName(standing)}`,
-    }),
-    "flavor-no-nodes": ({ flavor, labels, meant }) => ({
-      says: `its flavor ${code(flavor)} selects ${code(formatSelector({ matchLabels: labels }))}, which no node has${meant ? ` (nodes have ${code(formatSelector({ matchLabels: meant }))})` : ""}`,
-      next: `correct the ${code("nodeLabels")} of ResourceFlavor ${code(flavor)}${meant ? "" : ", or add nodes that have them"}`,
-      title: `No node has flavor ${code(flavor)}`,
-    }),
-    "then-blocked": ({ standing, fit, count, over }, subject) => ({
-      says: `once ${standing ? "admitted" : "resumed"}, ${fit === 0 ? "it would fit no node" : `only ${fit} of its ${count} pods would fit`}`,
-      leadsOn: fit === 0 ? ": " : ", and for each of the rest, ",
-      next: messageFor(over, subject).next,
-      title: "Would not fit afterwards",
-    }),
-    suspended: () => ({
-      says: `the Job is suspended (${code("spec.suspend: true")}), so it creates no pods, and no queue that podfit knows holds it`,
-      next: "resume it when it should run",
-      title: "Suspended",
-    }),
-  };
-}
+export const kueueMessages: CauseMessages<KueueCause> = {
+  ...routeMessages,
+  "queue-full": full,
+  "queue-too-big": tooBig,
+  "quota-unused": unused,
+  "queue-deactivated": deactivated,
+  "queue-backoff": backoff,
+  "queue-behind": behind,
+  "queue-topology": topology,
+  "queue-no-workload": noWorkload,
+  "queue-uncovered": ({ resources, covered, standing }) => ({
+    says: `it requests ${listed(resources.map(resourceName))}, for which its ${queueName(standing)} has no quota (its ${code("coveredResources")} are ${codes(covered) || "none"})`,
+    next: "give the queue a quota for that, unless the request is a mistake",
+    title: `${queueName(standing)} does not cover ${listed(resources.map(resourceName))}`,
+  }),
+  "queue-no-flavor": ({ mismatches, standing }) => ({
+    says: `it can use no flavor of its ${queueName(standing)}, as ${listed(mismatches.map(mismatchClause))}`,
+    next: mismatches.some(({ why }) => why === "taint")
+      ? "add the toleration, if it is meant for those nodes"
+      : "ask for what one of those flavors has, or use another queue",
+    title: `No flavor of ${queueName(standing)} suits it`,
+  }),
+  "queue-gated": ({ controllers, standing }) => ({
+    says: `it does not enter ${queueName(standing)} while its annotation ${code(ADMISSION_GATED_BY)} names ${codes(controllers)}`,
+    next: "find out why that controller has not released it",
+    title: `Admission gated by ${codes(controllers)}`,
+  }),
+  "queue-limit-range": ({ names, standing }) => ({
+    says: `it may not enter ${queueName(standing)}, because its requests break ${names.length > 0 ? `LimitRange ${codes(names, "or")}` : "a LimitRange"}`,
+    leadsOn: ": ",
+    next: "bring its requests within that range",
+    title: "Outside a LimitRange",
+  }),
+  "queue-refused": ({ message, isAboutDevices, standing }) => ({
+    says: `it may not enter ${queueName(standing)}, as Kueue cannot count its ${isAboutDevices ? "device claims" : "requests"} (${quote(message)})`,
+    next: isAboutDevices
+      ? `use a ResourceClaimTemplate whose class is in Kueue's ${code("deviceClassMappings")}, or ask the platform team to add the class`
+      : "correct its requests",
+    title: "Refused by Kueue",
+  }),
+  "queue-pods-ready": ({ unready, standing }) => ({
+    says: `its ${queueName(standing)} has the quota, but Kueue admits nothing until the pods of ${holderList(unready) || "every admitted Workload"} are ready (${code("waitForPodsReady")})`,
+    next: "get those pods running, or withdraw them",
+    title: "Kueue waits for admitted pods to be ready",
+  }),
+  "queue-checks": ({ checks, standing }) => ({
+    says: `it has quota in ${queueName(standing)}, but ${checkList(checks)}`,
+    next: "look at that check's controller, if it does not pass by itself",
+    title: `Waiting for AdmissionCheck ${codes(checks.map(({ name }) => name))}`,
+  }),
+  "queue-releasing": ({ standing }) => ({
+    says: `it has quota in ${queueName(standing)}, and Kueue has yet to start it${quoteIfAny(conditionThatIs("False", "Admitted", standing.workload)?.message)}`,
+    next: "if that takes more than a minute, Kueue's log says why",
+    title: "Admitted by Kueue, and about to start",
+  }),
+  "queue-other": ({ standing }) => ({
+    says: `it waits in ${queueName(standing)}, where podfit finds nothing in its way, and ${kueueSays(standing)}`,
+    next: "check that Kueue is running, if it still waits in a minute",
+    title: `Waiting in ${queueName(standing)}`,
+  }),
+  "flavor-no-nodes": ({ flavor, labels, meant }) => ({
+    says: `its flavor ${code(flavor)} selects ${code(formatSelector({ matchLabels: labels }))}, which no node has${meant ? ` (nodes have ${code(formatSelector({ matchLabels: meant }))})` : ""}`,
+    next: `correct the ${code("nodeLabels")} of ResourceFlavor ${code(flavor)}${meant ? "" : ", or add nodes that have them"}`,
+    title: `No node has flavor ${code(flavor)}`,
+  }),
+  "then-blocked": ({ standing, fit, count, over }, subject, messageFor) => ({
+    says: `once ${standing ? "admitted" : "resumed"}, ${fit === 0 ? "it would fit no node" : `only ${fit} of its ${count} pods would fit`}`,
+    leadsOn: fit === 0 ? ": " : ", and for each of the rest, ",
+    next: messageFor(over, subject).next,
+    title: "Would not fit afterwards",
+  }),
+  suspended: () => ({
+    says: `the Job is suspended (${code("spec.suspend: true")}), so it creates no pods, and no queue that podfit knows holds it`,
+    next: "resume it when it should run",
+    title: "Suspended",
+  }),
+};

@@ -1,20 +1,13 @@
-import { listed } from "@/lib/base/english";
 import { code } from "@/lib/base/prose";
 import { formatRequirement } from "@/lib/k8s/selectors";
 import { taintList } from "@/lib/k8s/words";
 import type { FlavorMismatch } from "@/lib/simulate/queues/flavors";
 import type { Standing } from "@/lib/simulate/queues/standing";
-import type { Owner } from "@/lib/simulate/queues/workloads";
-import { holderName } from "../phrases";
 
 export function queueName({ queue, workload }: Standing): string {
   const name = queue?.metadata.name ?? workload.status?.admission?.clusterQueue;
   if (name !== undefined) return `ClusterQueue ${code(name)}`;
   return workload.spec.queueName === undefined ? "Kueue" : `LocalQueue ${code(workload.spec.queueName)}`;
-}
-
-export function ownerList(owners: readonly Owner[]): string {
-  return listed(owners.map(holderName), "and", 3);
 }
 
 export function mismatchClause(mismatch: FlavorMismatch): string {

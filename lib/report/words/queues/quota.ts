@@ -8,8 +8,8 @@ import type { Shortfall } from "@/lib/simulate/queues/shortfalls";
 import type { Standing } from "@/lib/simulate/queues/standing";
 import { ownerId } from "@/lib/simulate/queues/workloads";
 import type { CauseMessage } from "../cause-message";
-import { holderName } from "../phrases";
-import { mismatchClause, ownerList, queueName } from "./phrases";
+import { holderList, holderName } from "../phrases";
+import { mismatchClause, queueName } from "./phrases";
 
 function cohortOf({ queue }: Standing): string | undefined {
   return queue?.spec.cohortName === undefined ? undefined : `cohort ${code(queue.spec.cohortName)}`;
@@ -36,7 +36,7 @@ function otherWays({ shortfalls, mismatches }: CauseOf<"queue-full" | "queue-too
     const owners = [...holders, ...cohortHolders].map(({ owner }) => owner);
     return isLasting || owners.length === 0
       ? `flavor ${code(flavor)} gives at most ${amountOfResource(resource, most)}`
-      : `flavor ${code(flavor)} is in use by ${ownerList(owners)}`;
+      : `flavor ${code(flavor)} is in use by ${holderList(owners)}`;
   };
   const clauses = [
     ...(resources ? [`the ${resources} quota is too small as well`] : []),
@@ -93,11 +93,9 @@ function inCohort(shortfall: Shortfall, standing: Standing): string[] {
   if (limits.some(({ field }) => field === "borrowingLimit") || shown.length === 0)
     return [`it cannot borrow enough from ${cohort}${capped && `, as ${capped}`}`];
   const queues = codes(unique(shown.map(({ clusterQueue }) => clusterQueue)), "and", 3);
-  const holds = `${shown.length === 1 ? "holds" : "hold"} ${amount(
-    resource,
-    sumBy(shown, (holder) => holder.amount),
-  )}`;
-  const owners = ownerList(shown.map(({ owner }) => owner));
+  const held = sumBy(shown, (holder) => holder.amount);
+  const holds = `${shown.length === 1 ? "holds" : "hold"} ${amount(resource, held)}`;
+  const owners = holderList(shown.map(({ owner }) => owner));
   return [
     `in ${cohort}, ${owners} ${holds} through ${queues}${borrowers.length > 0 ? " by borrowing" : ""}`,
     ...(capped ? [capped] : []),

@@ -7,16 +7,14 @@ import { formatSelector } from "@/lib/k8s/selectors";
 import type { QueueFault } from "@/lib/simulate/queues/hold";
 import { refusalOf } from "@/lib/simulate/queues/objects";
 import type { CauseMessage } from "../cause-message";
+import { quoteIfAny, similarName } from "../phrases";
 import { queueName } from "./phrases";
 
 function missing({ kind, name, meant, others, standing: { workload } }: CauseOf<"queue-missing">): CauseMessage {
   const namespace = `namespace ${code(namespaceOf(workload))}`;
   const choice = meant ? code(meant) : codes(others, "or");
-  const there = meant
-    ? ` (${code(meant)} does)`
-    : others.length > 0
-      ? ` (there ${others.length === 1 ? "is" : "are"} ${codes(others)})`
-      : "";
+  const existing = others.length > 0 ? ` (there ${others.length === 1 ? "is" : "are"} ${codes(others)})` : "";
+  const there = similarName(meant) || existing;
   if (kind === "ClusterQueue")
     return {
       says: `its LocalQueue ${code(workload.spec.queueName ?? "")} points at ClusterQueue ${code(name ?? "")}, which does not exist${there}`,
@@ -36,16 +34,16 @@ function missing({ kind, name, meant, others, standing: { workload } }: CauseOf<
 }
 
 /** What is wrong with a ClusterQueue, and what to do about it. */
-export function faultWords(fault: QueueFault): { says: string; next: string } {
+function faultWords(fault: QueueFault): { says: string; next: string } {
   switch (fault.why) {
     case "missing":
       return {
-        says: `its ${fault.kind} ${code(fault.name)} does not exist${fault.meant ? ` (${code(fault.meant)} does)` : ""}`,
+        says: `its ${fault.kind} ${code(fault.name)} does not exist${similarName(fault.meant)}`,
         next: `create ${fault.kind} ${code(fault.name)}, or ${fault.meant ? `use ${code(fault.meant)}` : "take it out of the queue"}`,
       };
     case "check-inactive":
       return {
-        says: `its AdmissionCheck ${code(fault.name)} is not active${fault.message ? ` (${quote(fault.message)})` : ""}`,
+        says: `its AdmissionCheck ${code(fault.name)} is not active${quoteIfAny(fault.message)}`,
         next: fault.message
           ? `mend AdmissionCheck ${code(fault.name)}`
           : `start the controller ${fault.controller ? `${code(fault.controller)} ` : ""}of AdmissionCheck ${code(fault.name)}`,
