@@ -20,8 +20,13 @@ export interface QueryContext {
   history?(): HistoryReader;
 }
 
-/** Every query takes the what-if changes, in their URL form, and is answered as if they had been made. */
-export const baseParams = z.object({ whatIf: z.array(z.string().max(500)).max(100).optional() });
+export const nameParam = z.string().max(1000);
+export const rowParams = z.object({ row: nameParam });
+/** What-if changes, in their URL form. */
+export const changesParam = z.array(z.string().max(500)).max(100);
+
+/** Every query takes the what-if changes, and is answered as if they had been made. */
+export const baseParams = z.object({ whatIf: changesParam.optional() });
 
 /** A question that the page or the terminal can ask. Its result is plain JSON. */
 export interface Query<Params extends z.ZodType = z.ZodType, Result = unknown> {

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { rowOfPod } from "@/lib/features/whatif/workloads";
+import { rowOfPod } from "@/lib/features/matrix/row-id";
 import { usesStorage } from "@/lib/k8s/claims";
 import { HOSTNAME_LABEL } from "@/lib/k8s/selectors";
 import type { Pod } from "@/lib/k8s/types/pod";

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { defineQuery } from "@/lib/features/query";
+import { defineQuery, nameParam } from "@/lib/features/query";
 import { workloadState } from "./workload-state";
 
-const name = z.string().max(1000);
-const workload = z.object({ kind: name, namespace: name.optional(), name });
+const workload = z.object({ kind: nameParam, namespace: nameParam.optional(), name: nameParam });
 
 export const copiedFixQueries = {
   /** Each state names its workload, so an answer can be read after the question has changed. */

@@ -49,10 +49,6 @@ export function at(amounts: Amounts | undefined, slot: number): number {
   return amounts?.[slot] ?? 0;
 }
 
-export function addUp(resources: readonly string[], all: readonly (Amounts | undefined)[]): Amounts {
-  return resources.map((_, slot) => all.reduce((sum, amounts) => sum + at(amounts, slot), 0));
-}
-
 export function freeAt({ allocatable, requested }: Capacity, slot: number): number {
   return Math.max(0, at(allocatable, slot) - at(requested, slot));
 }

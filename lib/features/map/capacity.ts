@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { isDaemonPod } from "@/lib/cluster/ownership";
 import { taintKind } from "@/lib/cluster/taint-kinds";
+import { poolTraits } from "@/lib/diagnose/node-facts";
 import { type Column, columnsOf } from "@/lib/features/matrix/columns";
 import { podRequests, requestedBy } from "@/lib/k8s/requests";
 import { labelValue } from "@/lib/k8s/selectors";
@@ -13,9 +14,9 @@ import { nodeDevices } from "@/lib/scheduler/plugins/dynamic-resources/node-devi
 import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
 import { zoneOf } from "@/lib/simulate/scale-up/likeness";
 import { UNREACHABLE } from "@/lib/simulate/scale-up/node-plans";
-import { addUp, DEVICES, isAccelerator, isGone } from "./amounts";
+import { at, DEVICES, isAccelerator, isGone } from "./amounts";
 import { strandedOn } from "./stranded";
-import type { Amounts, Band, ClusterMap, Tile } from "./view";
+import type { Amounts, Band, Capacity, ClusterMap, Tile } from "./view";
 
 /** CPU, memory, accelerators and pod slots, and any other resource that some pod requests. */
 export function resourcesOf(cluster: Cluster, alsoAsked: Iterable<string> = []): string[] {
@@ -71,13 +72,6 @@ function podSizes(cluster: Cluster, resources: readonly string[], nodes: readonl
   return [...new Map(sizes.map((size) => [size.join(), size])).values()];
 }
 
-function sharedTaints([first, ...rest]: readonly NodeInfo[]): string[] {
-  const deliberate = first?.taints.filter((taint) => forbidsScheduling(taint) && taintKind(taint) !== "symptom") ?? [];
-  return deliberate
-    .map(formatTaint)
-    .filter((taint) => rest.every(({ taints }) => taints.some((other) => formatTaint(other) === taint)));
-}
-
 /** Beyond this, single pods are too small to see and too many to send. */
 const MOST_NODES_WITH_PODS = 200;
 
@@ -86,23 +80,20 @@ export function podAmounts(cluster: Cluster, resources: readonly string[], pods:
   return [...pods].map((pod) => amountsOf(cluster, resources, [pod]));
 }
 
-function bandOf(cluster: Cluster, resources: readonly string[], pool: Column, key: string | undefined): Band {
-  const { name, nodes, scalable } = pool;
+function bandOf(cluster: Cluster, resources: readonly string[], column: Column, key: string | undefined): Band {
+  const { name, nodes, pool, scalable } = column;
   const sizes = podSizes(cluster, resources, nodes);
-  const tiles = nodes
-    .map(
-      (node): Tile => ({ ...tileOf(cluster, resources, node, key), pods: podAmounts(cluster, resources, node.pods) }),
-    )
+  const tiles = nodes.map((node): Tile => {
+    const tile = { ...tileOf(cluster, resources, node, key), pods: podAmounts(cluster, resources, node.pods) };
     // Without all pods, what looks free may not be.
-    .map((tile) => (cluster.gap("Pod") ? tile : Object.assign(tile, strandedOn(resources, tile, sizes))));
-  const sum = (field: "allocatable" | "requested" | "stranded"): Amounts =>
-    addUp(
-      resources,
-      tiles.map((tile) => (isGone(tile) ? undefined : tile[field])),
-    );
+    return cluster.gap("Pod") ? tile : Object.assign(tile, strandedOn(resources, tile, sizes));
+  });
+  const present = tiles.filter((tile) => !isGone(tile));
+  const sum = (field: keyof Capacity): Amounts =>
+    resources.map((_, slot) => sumBy(present, (tile) => at(tile[field], slot)));
   return {
     name,
-    taints: sharedTaints(nodes),
+    taints: pool ? poolTraits(cluster, pool).taints.map(formatTaint) : [],
     canGrow: scalable !== undefined,
     allocatable: sum("allocatable"),
     requested: sum("requested"),
@@ -115,10 +106,5 @@ function bandOf(cluster: Cluster, resources: readonly string[], pool: Column, ke
 export function capacityMap(cluster: Cluster, resources: string[], key?: string): ClusterMap {
   const bands = columnsOf(cluster).map((pool) => bandOf(cluster, resources, pool, key));
   const names = unique(bands.flatMap(({ tiles }) => tiles.map(({ column }) => column)));
-  return {
-    resources,
-    columns: names.map((name) => ({ name })),
-    bands,
-    lacksPods: cluster.gap("Pod") !== undefined,
-  };
+  return { resources, columns: names.map((name) => ({ name })), bands, lacksPods: cluster.gap("Pod") !== undefined };
 }

@@ -24,10 +24,7 @@ export function closestNode(
   const { cluster, pod } = filterResult;
   const requests = [...podRequests(pod, cluster.features)].filter(([, asked]) => asked > 0);
   const missingShare = (node: NodeInfo): number =>
-    sumBy(requests, ([resource, asked]) => {
-      const free = Math.max(0, node.allocatable(resource) - node.requested(resource));
-      return Math.max(0, 1 - free / asked);
-    }) /
+    sumBy(requests, ([resource, asked]) => Math.max(0, 1 - Math.max(0, node.free(resource)) / asked)) /
     (requests.length + 1);
   // A cordon is rarely the cause, so a cordoned node would illustrate the wrong thing.
   const open = nodes.filter(({ unschedulable }) => !unschedulable);
@@ -41,10 +38,6 @@ export function closestNode(
     ...(filterReasons.some(({ reason }) => reason.code === "too-many-pods") ? ["pods"] : []),
     ...(pod.spec.resourceClaims?.length ? [DEVICES] : []),
   ]);
-  const judge = tileJudge(filterResult, filterReasons, resources, running);
-  return {
-    resources,
-    asked: amountsOf(cluster, resources, [pod]),
-    tile: judge(tileOf(cluster, resources, node), false),
-  };
+  const tile = tileJudge(filterResult, filterReasons, resources, running)(tileOf(cluster, resources, node), false);
+  return { resources, asked: amountsOf(cluster, resources, [pod]), tile };
 }

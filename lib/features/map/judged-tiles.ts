@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/base/collections";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
-import { addUp } from "./amounts";
+import { at } from "./amounts";
 import { amountsOf, podAmounts, tileOf } from "./capacity";
 import { neighboursByNode, volumesByNode } from "./ties";
 import { obstaclesByNode, verdictOn } from "./verdicts";
@@ -29,18 +29,15 @@ export function tileJudge(
     const own = replicas.get(node.name) ?? [];
     // The scheduler sees the node without the pod that it judges, and with those that are nominated for it.
     const nominated = amountsOf(cluster, resources, nominatedPods.get(node) ?? []);
-    const requested = addUp(resources, [tileOf(cluster, resources, node).requested, nominated]);
+    const requested = tileOf(cluster, resources, node).requested.map((amount, slot) => amount + at(nominated, slot));
     const tile = { ...drawn, requested, stranded: undefined, exhausted: undefined };
     const counted = own.filter((pod) => node.pods.has(pod));
+    const others = [...node.pods].filter((pod) => !own.includes(pod));
     return {
       ...tile,
       verdict: verdictOn(filterResult, node, obstacles.get(node) ?? [], { tile, resources, isQuiet }),
       own: own.length > 0 ? { replicas: own.length, requested: amountsOf(cluster, resources, counted) } : undefined,
-      pods: podAmounts(
-        cluster,
-        resources,
-        [...node.pods].filter((pod) => !own.includes(pod)),
-      ),
+      pods: podAmounts(cluster, resources, others),
       neighbour: neighbours.get(node.name),
       volume: volumes.get(node.name),
     };

@@ -1,7 +1,7 @@
 import { ensure, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { formatRowId, parseRowId } from "@/lib/features/matrix/row-id";
-import { rowOfPod, runningReplicas } from "@/lib/features/whatif/workloads";
+import { formatRowId, parseRowId, rowOfPod } from "@/lib/features/matrix/row-id";
+import { runningReplicas } from "@/lib/features/whatif/workloads";
 import { podRequests } from "@/lib/k8s/requests";
 import { applyChanges } from "@/lib/simulate/changes/apply";
 import type { Change } from "@/lib/simulate/changes/changes";

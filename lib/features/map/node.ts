@@ -1,8 +1,8 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { distinct } from "@/lib/diagnose/pool-reasons";
+import { rowOfPod } from "@/lib/features/matrix/row-id";
 import type { Row } from "@/lib/features/matrix/rows";
-import { rowOfPod } from "@/lib/features/whatif/workloads";
 import { fullName } from "@/lib/k8s/kinds";
 import { podRequests } from "@/lib/k8s/requests";
 import { formatTaint } from "@/lib/k8s/tolerations";
@@ -20,7 +20,6 @@ export interface NodePod {
 
 /** One node, close up. */
 export interface NodeDetail {
-  name: string;
   taints: string[];
   pods: NodePod[];
   devices: NodeDevice[];
@@ -39,7 +38,6 @@ function reasonsAgainst(cluster: Cluster, node: NodeInfo, row: Row): NodeDetail[
 
 export function nodeDetail(cluster: Cluster, node: NodeInfo, row: Row | undefined): NodeDetail {
   return {
-    name: node.name,
     taints: node.taints.map(formatTaint),
     pods: [...node.pods].map((pod) => ({
       name: fullName(pod),

@@ -12,7 +12,7 @@ export interface Capacity {
   stranded?: Amounts;
 }
 
-/** `closed` is `never` on a pool that the pod was not meant for, where it is no news. */
+/** `closed` is `never` on a pool that the pod was not meant for, where that is expected. */
 export type TileState = "fits" | "full" | "never" | "closed" | "unknown";
 
 export interface TileVerdict {

@@ -2,10 +2,9 @@ import type { Cluster, NotPromise } from "@/lib/cluster/cluster";
 import { diagnose } from "@/lib/diagnose/diagnose";
 import { candidatePools } from "@/lib/diagnose/intended-pool";
 import { columnsOf } from "@/lib/features/matrix/columns";
-import { findEntry, type Row } from "@/lib/features/matrix/rows";
+import type { Row } from "@/lib/features/matrix/rows";
 import { withRowResult } from "@/lib/features/panel/row-result";
 import { podRequests } from "@/lib/k8s/requests";
-import type { Pod } from "@/lib/k8s/types/pod";
 import { poolFit } from "@/lib/report/pool-fit";
 import { summaryParts } from "@/lib/report/words/summary";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
@@ -15,10 +14,6 @@ import { tileJudge } from "./judged-tiles";
 import { markedColumns, otherSpreadKeys } from "./ties";
 import type { Band, ClusterMap } from "./view";
 
-function runningPods(cluster: Cluster, { id }: Row): Pod[] {
-  return findEntry(cluster, id)?.running ?? [];
-}
-
 /** Judges a row's pod on every node. A DaemonSet's pod is tied to one node, so its template is judged instead. */
 export function withMapResult<Result extends NotPromise>(
   cluster: Cluster,
@@ -27,42 +22,39 @@ export function withMapResult<Result extends NotPromise>(
 ): Result {
   if (row.kind !== "DaemonSet") return withRowResult(cluster, row, read);
   const subject = { ...row.subject, state: "running" as const };
-  const subjects = runningPods(cluster, row).map((pod) => ({ ...subject, pod }));
+  const subjects = row.running.map((pod) => ({ ...subject, pod }));
   return withRowResult(cluster, { ...row, subject, subjects }, read);
 }
 
-function judge(filterResult: FilterResult, map: ClusterMap, row: Row, marks: Marks): Partial<ClusterMap> {
+/** `likelyPools` are the intended pool, or all that nothing about the pod tells apart. Failures elsewhere are muted. */
+function withVerdicts(
+  filterResult: FilterResult,
+  map: ClusterMap,
+  { subject, running }: Row,
+  likelyPools: string[],
+  key: string | undefined,
+): ClusterMap {
   const { cluster } = filterResult;
   const filterReasons = filterResult.reasonsOn(cluster.nodes);
-  const judgeTile = tileJudge(filterResult, filterReasons, map.resources, marks.running);
+  const judgeTile = tileJudge(filterResult, filterReasons, map.resources, running);
   const pools = new Map(columnsOf(cluster).map(({ name, pool, scalable }) => [name, pool ?? scalable]));
-  const isWaiting = row.subject.state !== "running";
   const bands = map.bands.map((band): Band => {
     const pool = pools.get(band.name);
-    const isLikely = marks.likelyPools.includes(band.name);
-    const isMeant = isLikely && marks.likelyPools.length === 1;
+    const isLikely = likelyPools.includes(band.name);
+    const isMeant = isLikely && likelyPools.length === 1;
     const { state, fit } = pool ? poolFit(filterResult, pool) : { state: "unknown" as const, fit: 0 };
-    const tiles = band.tiles.map((tile) => judgeTile(tile, !isWaiting || !isLikely));
+    const tiles = band.tiles.map((tile) => judgeTile(tile, subject.state === "running" || !isLikely));
     return { ...band, stranded: undefined, verdict: { state, fit, isMeant }, tiles };
   });
-  return { bands, columns: markedColumns(filterResult, filterReasons, map.columns, marks.key) };
-}
-
-interface Marks {
-  running: Pod[];
-  /** The intended pool, or all that nothing about the pod tells apart. A refusal elsewhere is no news. */
-  likelyPools: string[];
-  /** The label that the columns follow. */
-  key?: string;
+  return { ...map, bands, columns: markedColumns(filterResult, filterReasons, map.columns, key) };
 }
 
 /** The map with every node's verdict on one workload. */
 export function workloadMap(cluster: Cluster, row: Row, key?: string): ClusterMap {
-  const { kind, namespace, name, subject, subjects } = row;
+  const { kind, namespace, name, subject, subjects, running } = row;
   const { pod } = subject;
   const resources = resourcesOf(cluster, podRequests(pod, cluster.features).keys());
   const map = capacityMap(cluster, resources, key);
-  const running = runningPods(cluster, row);
   const { likelyPools, summary } = withFilterResult(cluster, pod, (filterResult) => {
     const diagnosis = diagnose(subject, filterResult);
     const { pool, poolIsGuess } = diagnosis;
@@ -70,8 +62,7 @@ export function workloadMap(cluster: Cluster, row: Row, key?: string): ClusterMa
     return { likelyPools, summary: summaryParts(diagnosis).cause };
   });
   return {
-    ...map,
-    ...withMapResult(cluster, row, (filterResult) => judge(filterResult, map, row, { running, likelyPools, key })),
+    ...withMapResult(cluster, row, (filterResult) => withVerdicts(filterResult, map, row, likelyPools, key)),
     chosen: {
       kind,
       namespace,

@@ -16,7 +16,7 @@ const MOST_CHOICES = 30;
 export function workloadChoices(
   { cluster, namespace: only }: QueryContext,
   search: string,
-): { choices: WorkloadChoice[]; total: number; waiting: number } {
+): { choices: WorkloadChoice[]; total: number } {
   const wanted = search.trim().toLowerCase();
   const all = [...workloadIndex(cluster).values()]
     .filter(({ namespace, name }) => (!only || namespace === only) && `${namespace}/${name}`.includes(wanted))
@@ -28,9 +28,5 @@ export function workloadChoices(
       waiting: troubled.length,
     }))
     .sort((a, b) => b.waiting - a.waiting || compareNames(a.namespace, b.namespace) || compareNames(a.name, b.name));
-  return {
-    choices: all.slice(0, MOST_CHOICES),
-    total: all.length,
-    waiting: all.filter(({ waiting }) => waiting > 0).length,
-  };
+  return { choices: all.slice(0, MOST_CHOICES), total: all.length };
 }

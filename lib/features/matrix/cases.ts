@@ -6,7 +6,7 @@ import { shapeKey } from "@/lib/cluster/shape";
 import type { Subject } from "@/lib/cluster/subject";
 import type { Actor } from "@/lib/diagnose/actor";
 import type { Cause } from "@/lib/diagnose/cause";
-import { type Diagnosis, diagnose, failedDiagnosis } from "@/lib/diagnose/diagnose";
+import { type Diagnosis, diagnosisOf, failedDiagnosis } from "@/lib/diagnose/diagnose";
 import { diagnoseMisplaced } from "@/lib/diagnose/diagnose-misplaced";
 import { hasStrayed, mayBeMisplaced } from "@/lib/diagnose/misplaced";
 import { isHeldBack } from "@/lib/diagnose/queues/cause";
@@ -15,7 +15,6 @@ import { selectsNode } from "@/lib/k8s/selectors";
 import { forbidsScheduling, tolerates } from "@/lib/k8s/tolerations";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { causeGroup, summaryParts } from "@/lib/report/words/summary";
-import { withFilterResult } from "@/lib/scheduler/run-filters";
 import { ROW_STATES, type RowState } from "./states";
 import type { IndexedWorkload } from "./workload-index";
 
@@ -37,7 +36,7 @@ export interface Case {
   subjects: Subject[];
 }
 
-/** A DaemonSet can have thousands of waiting pods, no two alike. Past this many, like symptoms share a judgement. */
+/** A DaemonSet can have thousands of waiting pods, no two alike. Past this many, those with equal symptoms share a diagnosis. */
 const MOST_SHAPES = 32;
 
 const QUEUED = new Set<Cause["code"]>([
@@ -68,7 +67,7 @@ function alike(troubled: Subject[]): Subject[][] {
   return [...(shapes.size > MOST_SHAPES ? groupBy(troubled, symptomKey) : shapes).values()];
 }
 
-/** Running pods that may be misplaced. One judgement tells for those that stand alike with their nodes. */
+/** Running pods that may be misplaced. Those whose selectors and tolerations match their nodes in the same way share a result. */
 function suspects(cluster: Cluster, { running, workload }: IndexedWorkload): Subject[][] {
   const situation = ({ spec }: Pod): string => {
     const node = cluster.node(spec.nodeName ?? "") as NodeInfo;
@@ -80,11 +79,10 @@ function suspects(cluster: Cluster, { running, workload }: IndexedWorkload): Sub
   return [...groupBy(pods, situation).values()].map((group) => group.map(toSubject));
 }
 
-/** One pod that podfit chokes on must not take the other rows with it. */
-function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis | undefined {
+/** An error in the diagnosis of one pod must not fail the other rows. */
+function diagnosisFor(cluster: Cluster, subject: Subject): Diagnosis | undefined {
   try {
-    if (subject.state === "running") return diagnoseMisplaced(cluster, subject);
-    return withFilterResult(cluster, subject.pod, (filterResult) => diagnose(subject, filterResult));
+    return subject.state === "running" ? diagnoseMisplaced(cluster, subject) : diagnosisOf(cluster, subject);
   } catch (error) {
     return failedDiagnosis(subject, error);
   }
@@ -92,7 +90,7 @@ function diagnosisOf(cluster: Cluster, subject: Subject): Diagnosis | undefined 
 
 function caseOf(cluster: Cluster, subjects: Subject[], isDown: boolean): Case | undefined {
   const subject = subjects[0] as Subject;
-  const diagnosis = diagnosisOf(cluster, subject);
+  const diagnosis = diagnosisFor(cluster, subject);
   if (!diagnosis) return undefined;
   const { actor, pool, poolIsGuess, cause } = diagnosis;
   const isMereRisk = cause.code === "misplaced" && !hasStrayed(cause);
@@ -121,7 +119,7 @@ function findCases(cluster: Cluster, entry: IndexedWorkload): Case[] {
   const cases = [...alike(entry.troubled), ...suspects(cluster, entry)]
     .flatMap((subjects) => caseOf(cluster, subjects, entry.running.length === 0) ?? [])
     .filter(({ state }) => state !== "running");
-  // Once a replica has strayed, that the others might is no further news.
+  // If a replica already runs on the wrong pool, the risk that others might is not reported too.
   const hasStrayed = cases.some(({ state, isMereRisk }) => state === "misplaced" && !isMereRisk);
   const telling = cases.filter(({ isMereRisk }) => !(hasStrayed && isMereRisk));
   return [...groupBy(telling, ({ state, cause }) => `${state} ${cause.key}`).values()]

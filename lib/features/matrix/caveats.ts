@@ -45,17 +45,13 @@ export function reachCaveat({ immovable, obstacle, unjudged }: Reach, replicas: 
       ? { type: "unjudged", title: `${counted(unjudged, "replica")} not checked`, sentence: left }
       : undefined;
   }
-  const names = codes(
-    immovable.map(({ metadata }) => metadata.name),
-    "or",
-    3,
-  );
+  const names = immovable.map(({ metadata }) => metadata.name);
   const why = obstacle ? ` (${obstacle})` : "";
   return {
     type: "immovable",
     title: `${counted(immovable.length, "replica")} cannot move${why}`,
     sentence:
-      `No other node would take ${names} now${why}, so losing a node would leave a replica Pending. ${left}`.trimEnd(),
+      `No other node would take ${codes(names, "or", 3)} now${why}, so losing a node would leave a replica Pending. ${left}`.trimEnd(),
   };
 }
 

@@ -1,7 +1,7 @@
 import { counted } from "@/lib/base/english";
 import type { FitState } from "@/lib/report/pool-fit";
 import type { ReasonKind } from "@/lib/report/reason-kind";
-import type { Cell } from "./cells";
+import type { Cell, ColumnFit } from "./cells";
 
 export const FIT_WORDS: Record<FitState, string> = {
   fits: "Fits",
@@ -13,10 +13,8 @@ export const FIT_WORDS: Record<FitState, string> = {
 
 const OUT_OF_SERVICE: Partial<Record<ReasonKind, string>> = { cordon: "Cordoned", unready: "Not ready" };
 
-type Verdict = Pick<Cell, "state" | "fit" | "total" | "reasons" | "kinds">;
-
 /** A node that is cordoned or not ready may open later, as a full one may, but it is not full. */
-export function verdictWord({ state, fit, total, reasons, kinds: [kind = "other"] }: Verdict): string {
+export function verdictWord({ state, fit, total, reasons, kinds: [kind = "other"] }: ColumnFit): string {
   if (state === "fits") return `Fits ${fit} of ${counted(total, "node")}`;
   if (state === "never" && total + reasons.length === 0) return "No nodes";
   if (state === "full" && total === 0) return "Cannot grow now";

@@ -22,6 +22,13 @@ export interface Cell extends Obstacles {
 /** By column id. */
 export type Cells = [string, Cell][];
 
+export type ColumnFit = Pick<Cell, "state" | "fit" | "total" | "reasons" | "kinds">;
+
+export function columnFit(filterResult: FilterResult, { name, nodes, pool }: Column): ColumnFit {
+  const { state, fit, total, filterReasons } = poolFit(filterResult, pool ?? { name, nodes, platform: "label" });
+  return { state, fit, total, ...obstaclesOf(state, filterReasons) };
+}
+
 export function judgeCells(
   filterResult: FilterResult,
   columns: Column[],
@@ -30,14 +37,11 @@ export function judgeCells(
   isGuess?: boolean,
 ): Cells {
   const byNode = groupBy(running, ({ spec }) => spec.nodeName);
-  return columns.map(({ id, name, nodes, pool, scalable }) => {
-    const { state, fit, total, filterReasons } = poolFit(filterResult, pool ?? { name, nodes, platform: "label" });
+  return columns.map((column) => {
+    const { id, name, nodes, pool, scalable } = column;
     const isLeading = Boolean(pool ?? scalable) && name === meantFor;
     const cell: Cell = {
-      state,
-      fit,
-      total,
-      ...obstaclesOf(state, filterReasons),
+      ...columnFit(filterResult, column),
       running: byNode.size > 0 ? sumBy(nodes, (node) => byNode.get(node.name)?.length ?? 0) : 0,
       meant: isLeading && !isGuess,
       isGuess: (isLeading && isGuess) || undefined,

@@ -2,7 +2,6 @@ import { compareText, groupBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import type { QueryContext } from "@/lib/features/query";
 import { type ScalablePool, scalablePools } from "@/lib/simulate/scale-up/scalable-pools";
 
 export interface Column {
@@ -44,6 +43,6 @@ export function columnsOf(cluster: Cluster, groupBy?: string): Column[] {
 }
 
 /** A pool can be asked for by name however the columns are grouped. */
-export function findColumn({ cluster }: QueryContext, columnId: string, groupBy?: string): Column | undefined {
+export function findColumn(cluster: Cluster, columnId: string, groupBy?: string): Column | undefined {
   return [...columnsOf(cluster, groupBy), ...columnsOf(cluster)].find(({ id }) => id === columnId);
 }

@@ -1,6 +1,5 @@
 import { sumBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import type { NodeInfo } from "@/lib/cluster/node-info";
 import { unbound } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { DaemonSet } from "@/lib/k8s/types/workload";
@@ -24,10 +23,8 @@ export function daemonCells(
   columns: Column[],
 ): Cells {
   const free = unbound(pod);
-  const filterResult = runFilters(cluster, {
-    ...free,
-    spec: { ...free.spec, affinity: daemonSet.spec.template.spec.affinity },
-  });
+  const { affinity } = daemonSet.spec.template.spec;
+  const filterResult = runFilters(cluster, { ...free, spec: { ...free.spec, affinity } });
   const running = new Set(entry.running.map(targetNodeName));
   const bound = new Set(entry.troubled.map((subject) => subject.pod.spec.nodeName));
   const awaited = new Set(
@@ -35,11 +32,9 @@ export function daemonCells(
   );
 
   return columns.map(({ id, name, nodes }) => {
-    const fitOn = (some: NodeInfo[]): ReturnType<typeof poolFit> =>
-      poolFit(filterResult, { name, nodes: some, platform: "label" });
     const empty = nodes.filter((node) => !running.has(node.name) && !bound.has(node.name));
     const refusing = empty.filter((node) => awaited.has(node.name) && filterResult.outcome(node) === "fail");
-    const rest = fitOn(refusing.length > 0 ? refusing : empty);
+    const rest = poolFit(filterResult, { name, nodes: refusing.length > 0 ? refusing : empty, platform: "label" });
     const fit = nodes.length - sumBy(empty, (node) => Number(filterResult.outcome(node) !== "pass"));
     // A new node does not help a pod that is tied to an old one.
     const blocked = rest.state === "scale-up" && nodes.length > 0 ? "full" : rest.state;

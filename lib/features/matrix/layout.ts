@@ -16,7 +16,6 @@ export interface Layout {
   pools: string[];
   /** Node labels that the columns can be grouped by. */
   labels: string[];
-  nodes: number;
   hasGpus: boolean;
   /** Without all pods and nodes, an empty list proves nothing. */
   sawEverything: boolean;
@@ -35,7 +34,6 @@ export function layoutOf(cluster: Cluster, groupBy: string | undefined): Layout 
     columns: columnsOf(cluster, groupBy).map(columnView),
     pools: columnsOf(cluster).map(({ name }) => name),
     labels: cluster.memo(layoutOf, labels, ["Node"]),
-    nodes: cluster.nodes.length,
     hasGpus: cluster.memo(gpusOf, hasGpus, ["Node", "ResourceSlice"]),
     sawEverything: !cluster.gap("Pod") && !cluster.gap("Node"),
     sawWorkloads: ["Deployment", "StatefulSet", "DaemonSet", "Job"].every((kind) => !cluster.gap(kind)),

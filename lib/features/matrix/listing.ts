@@ -1,12 +1,11 @@
 import { compareText, groupBy, sumBy, unique } from "@/lib/base/collections";
-import { workloadOf } from "@/lib/cluster/ownership";
 import type { Actor } from "@/lib/diagnose/actor";
 import type { QueryContext } from "@/lib/features/query";
 import { type Case, compareCases } from "./cases";
 import { calmState, isInView, matchesCase, type RowFilter, searchWords, workloadTest } from "./filter";
 import { compareUrgency, foldLines, type Line, type RowGroup } from "./groups";
 import { compareNames } from "./name-parts";
-import { idPart, rowIdOf } from "./row-id";
+import { idPart, rowOfPod } from "./row-id";
 import { type Scan, type ScannedWorkload, type ScanOptions, scan } from "./scan";
 import { type Fold, ROW_STATES, type RowState, type View } from "./states";
 import type { IndexedWorkload } from "./workload-index";
@@ -70,14 +69,10 @@ function statesOf({ entry, cases }: ScannedWorkload): RowState[] {
 }
 
 function tallyStates(rows: ScannedWorkload[], view: View): Listing["states"] {
-  const found = groupBy(
-    rows.flatMap((row) => unique(statesOf(row))),
-    (state) => state,
-  );
-  return ROW_STATES.filter((state) => found.has(state) && isInView(state, view)).map((state) => ({
-    state,
-    workloads: found.get(state)?.length ?? 0,
-  }));
+  const found = rows.flatMap((row) => unique(statesOf(row)));
+  return ROW_STATES.filter((state) => isInView(state, view))
+    .map((state) => ({ state, workloads: sumBy(found, (each) => Number(each === state)) }))
+    .filter(({ workloads }) => workloads > 0);
 }
 
 function tallyCauses(rows: ScannedWorkload[], filter: RowFilter): CauseTally[] {
@@ -85,25 +80,18 @@ function tallyCauses(rows: ScannedWorkload[], filter: RowFilter): CauseTally[] {
     .flatMap(({ entry, cases }) => cases.map((lead) => ({ entry, lead, target: caseId(entry, cases, lead) })))
     .filter(({ lead }) => matchesCase(lead, { ...filter, cause: undefined }))
     .sort(compareLines);
-  return [...groupBy(lines, ({ lead }) => lead.cause.key).values()]
-    .map((group) => {
-      const { entry, lead, target } = group[0] as (typeof group)[number];
-      const all = { ...lead, subjects: group.flatMap((line) => line.lead.subjects) };
-      return {
-        all,
-        workloads: unique(group.map((line) => line.entry)).length,
-        first: { row: target, name: entry.name },
-      };
-    })
-    .sort((a, b) => compareCases(a.all, b.all))
+  const causes = [...groupBy(lines, ({ lead }) => lead.cause.key).values()].map((group) => {
+    const { entry, lead, target } = group[0] as (typeof group)[number];
+    const subjects = group.flatMap((line) => line.lead.subjects);
+    const workloads = unique(group.map((line) => line.entry)).length;
+    return { ...lead, subjects, workloads, first: { row: target, name: entry.name } };
+  });
+  return causes
+    .sort(compareCases)
     .slice(0, MOST_CAUSES)
-    .map(({ all: { cause, state, actor, subjects }, ...rest }) => ({
-      ...cause,
-      state,
-      actor,
-      pods: subjects.length,
-      ...rest,
-    }));
+    .map(({ cause, state, actor, subjects, workloads, first }) => {
+      return { ...cause, state, actor, pods: subjects.length, workloads, first };
+    });
 }
 
 export function listing(context: QueryContext, filter: RowFilter & ScanOptions & { fold: Fold }): Listing {
@@ -112,18 +100,14 @@ export function listing(context: QueryContext, filter: RowFilter & ScanOptions &
   const narrowed = rows.filter(({ entry, cases }) => passes(entry, cases));
   const total = (view: View): number =>
     sumBy(rows, ({ cases }) => Number(cases.some(({ state }) => isInView(state, view))));
-  const hit = new Set(context.casualties?.map((pod) => rowIdOf({ pod, workload: workloadOf(context.cluster, pod) })));
+  const hit = new Set(context.casualties?.map((pod) => rowOfPod(context.cluster, pod)));
   const lines = linesOf(narrowed, filter)
     .map((line) => ({ ...line, isCasualty: hit.has(line.entry.id) }))
     .sort(compareLines);
   const redirected = lines.filter(({ entry, target }) => target !== entry.id);
+  const entries = rows.map(({ entry }) => entry);
   return {
-    ...foldLines(
-      context.cluster,
-      lines,
-      rows.map(({ entry }) => entry),
-      filter.fold,
-    ),
+    ...foldLines(context.cluster, lines, entries, filter.fold),
     targets: Object.fromEntries(redirected.map(({ entry, target }) => [entry.id, target])),
     totals: { pending: total("pending"), misplaced: total("misplaced"), all: rows.length },
     states: tallyStates(narrowed, filter.view),

@@ -24,7 +24,7 @@ describe("the listing", () => {
 
   test("has a misplaced workload in its own view, and not among the Pending", () => {
     expect(ask(demo, "matrixListing", { view: "misplaced" }).ids).toContain("Deployment/payments/ledger");
-    expect(rowOf(demo, "Deployment/payments/ledger")).toMatchObject({ pods: 2, causes: [] });
+    expect(rowOf(demo, "Deployment/payments/ledger")).toMatchObject({ state: "misplaced", causes: [] });
     expect(ask(demo, "matrixListing").ids).not.toContain("Deployment/payments/ledger");
   });
 
@@ -140,7 +140,7 @@ describe("a row", () => {
 
   test("counts the pods that run on nodes which were not read", () => {
     const context = contextOf(deployment(now, "a/web", { on: ["unseen-1", "unseen-2"] }));
-    expect(rowOf(context, "Deployment/a/web")).toMatchObject({ state: "running", pods: 2 });
+    expect(rowOf(context, "Deployment/a/web")).toMatchObject({ state: "running", running: 2 });
   });
 
   test("is reported gone once its workload is", () => {
@@ -152,11 +152,11 @@ describe("a row", () => {
 describe("ids", () => {
   test("survive the pod being replaced", () => {
     const context = withPools(deployment(now, "a/web", { ...HUGE, pending: 1 }));
-    const old = findRow(context, "Deployment/a/web").subject.pod;
+    const old = findRow(context.cluster, "Deployment/a/web").subject.pod;
     context.cluster.remove(refOf(old));
     context.cluster.put({ ...old, metadata: { ...old.metadata, name: "web-next" } });
     for (const id of ["Deployment/a/web", `Deployment/a/web/${old.metadata.name}`]) {
-      expect(findRow(context, id).subject.pod.metadata.name).toBe("web-next");
+      expect(findRow(context.cluster, id).subject.pod.metadata.name).toBe("web-next");
     }
   });
 
@@ -170,8 +170,8 @@ describe("ids", () => {
     const spec = { containers: [{ name: "db" }], nodeSelector: { team: "none" } };
     const context = withPools(set, pod(now, "a/db-2", { spec, age: 1, meta: { ownerReferences: ownedBy(set[0]) } }));
     const { causes } = rowOf(context, "StatefulSet/a/db");
-    expect(causes.map(({ target }) => findRow(context, target).subjects.length)).toEqual([2, 1]);
-    expect(findRow(context, "Pod/a/db-1").subject.pod.metadata.name).toBe("db-1");
+    expect(causes.map(({ target }) => findRow(context.cluster, target).subjects.length)).toEqual([2, 1]);
+    expect(findRow(context.cluster, "Pod/a/db-1").subject.pod.metadata.name).toBe("db-1");
   });
 });
 
@@ -187,7 +187,7 @@ describe("columns", () => {
       ["ssd", 3],
       ["(no label)", context.cluster.nodes.length - 3],
     ]);
-    expect(findColumn(context, "eu-west-1c", ZONE_LABEL).nodes).toHaveLength(5);
-    expect(findColumn(context, "gpu", ZONE_LABEL).pool.name).toBe("gpu");
+    expect(findColumn(context.cluster, "eu-west-1c", ZONE_LABEL).nodes).toHaveLength(5);
+    expect(findColumn(context.cluster, "gpu", ZONE_LABEL).pool.name).toBe("gpu");
   });
 });

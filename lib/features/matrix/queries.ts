@@ -1,17 +1,16 @@
 import * as z from "zod";
-import { baseParams, defineQuery } from "@/lib/features/query";
+import { baseParams, defineQuery, nameParam } from "@/lib/features/query";
 import { columnsOf } from "./columns";
 import { caseFilter, rowFilter } from "./filter";
 import { layoutOf } from "./layout";
 import { listing } from "./listing";
 import { rowView } from "./row-view";
 import { findEntry } from "./rows";
-import { judgeNews } from "./scan";
+import { judgeChanged } from "./scan";
 import { FOLDS } from "./states";
 import { usageOf } from "./usage";
 
-const name = z.string().max(1000);
-const groupBy = name.optional();
+const groupBy = nameParam.optional();
 
 export const matrixQueries = {
   /** Which rows there are, and the tallies. */
@@ -20,7 +19,7 @@ export const matrixQueries = {
       .extend(rowFilter.shape)
       .extend({ pass: z.number().optional(), fold: z.enum(FOLDS).default("auto") }),
     *answer(context, params) {
-      yield* judgeNews(context, params.whatIf);
+      yield* judgeChanged(context, params.whatIf);
       return listing(context, params);
     },
   }),
@@ -32,7 +31,7 @@ export const matrixQueries = {
 
   /** The part of the matrix that is on screen. `gone` lists the rows that no longer exist. */
   matrixRows: defineQuery({
-    params: caseFilter.extend({ rows: z.array(name).max(200), columns: z.array(name).max(200), groupBy }),
+    params: caseFilter.extend({ rows: z.array(nameParam).max(200), columns: z.array(nameParam).max(200), groupBy }),
     answer({ cluster }, params) {
       const columns = columnsOf(cluster, params.groupBy);
       const asked = columns.filter(({ id }) => params.columns.includes(id));
@@ -49,7 +48,7 @@ export const matrixQueries = {
 
   /** The taints and the load of these columns, or of all. */
   poolUsage: defineQuery({
-    params: z.object({ columns: z.array(name).max(200).optional(), groupBy }),
+    params: z.object({ columns: z.array(nameParam).max(200).optional(), groupBy }),
     answer: ({ cluster }, params) =>
       columnsOf(cluster, params.groupBy)
         .filter(({ id }) => params.columns?.includes(id) ?? true)

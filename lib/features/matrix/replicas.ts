@@ -86,11 +86,9 @@ export function reachOf(cluster: Cluster, running: readonly Pod[]): Reach {
   return reach;
 }
 
-/** A replica that was not judged has room where it is. Only the node's own marks could have closed it since. */
+/** A replica that was not judged has room where it is. Only a cordon, a label or a taint could have closed it since. */
 function keepsItsPods(node: NodeInfo, { spec }: Pod): boolean {
-  return (
-    !node.object.spec?.unschedulable && selectsNode(spec, node) && !firstUntolerated(spec.tolerations, node.taints)
-  );
+  return !node.unschedulable && selectsNode(spec, node) && !firstUntolerated(spec.tolerations, node.taints);
 }
 
 /** Cells that were judged for one replica, opened wherever another replica fits. */

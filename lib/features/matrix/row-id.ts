@@ -1,6 +1,8 @@
-import { controllerRef } from "@/lib/cluster/ownership";
+import type { Cluster } from "@/lib/cluster/cluster";
+import { controllerRef, workloadOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
 import { namespaceOf } from "@/lib/k8s/kinds";
+import type { Pod } from "@/lib/k8s/types/pod";
 
 export interface RowName {
   kind: string;
@@ -35,6 +37,10 @@ export function formatRowId({ kind, namespace, name }: RowName): string {
 
 export function rowIdOf(subject: Pick<Subject, "pod" | "workload">): string {
   return formatRowId(rowNameOf(subject));
+}
+
+export function rowOfPod(cluster: Cluster, pod: Pod): string {
+  return rowIdOf({ pod, workload: workloadOf(cluster, pod) });
 }
 
 /** An id may end in a pod's name, to pick that pod for as long as it exists. */

@@ -1,7 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
-import type { Actor } from "@/lib/diagnose/actor";
 import { failedDiagnosis } from "@/lib/diagnose/diagnose";
 import { replicasOf } from "@/lib/k8s/workloads";
 import { summaryParts } from "@/lib/report/words/summary";
@@ -18,7 +17,7 @@ import { type CaseFilter, calmState, matchesCase } from "./filter";
 import { caseId } from "./listing";
 import { reachOf, withReach } from "./replicas";
 import type { RowName } from "./row-id";
-import { calmSubjects } from "./rows";
+import { calmSubjects, waitingSince } from "./rows";
 import type { RowState } from "./states";
 import type { IndexedWorkload } from "./workload-index";
 
@@ -27,24 +26,21 @@ export interface RowView extends RowName {
   /** The id to select, which opens the cause that this row speaks of. */
   target: string;
   state: RowState;
-  /** How many pods the sentence is about. */
-  pods: number;
   /** How many of the workload's pods run, and how many it wants. */
   running: number;
   wanted: number;
-  /** When the oldest of them was created, if they are waiting. */
+  /** When the oldest of the waiting pods was created. */
   since?: string;
   /** The cause in a few words. */
   cause?: Case["cause"];
   summary: string;
   /** Why a workload that runs is still not simply fine. */
   caveat?: Caveat;
-  actor?: Actor;
   /** Every cause that the workload has, if more than one. */
-  causes: { target: string; title: string; state: RowState; pods: number }[];
+  causes: { target: string; title: string; pods: number }[];
   /** What is in the way on every node alike. */
   everywhere: string[];
-  /** No node takes its pods and no pool stands out, so every closed pool is part of the news. */
+  /** No node takes its pods and no pool stands out, so the cell of every pool is highlighted. */
   isClosedEverywhere: boolean;
   cells: Cells;
 }
@@ -86,11 +82,8 @@ function judgeRow(
     const reach = reachOf(cluster, running);
     return { ...judged, cells: withReach(judged.cells, columns, reach), caveat: reachCaveat(reach, running.length) };
   } catch (error) {
-    return {
-      summary: summaryParts(failedDiagnosis(subject, error)).cause,
-      everywhere: [],
-      cells: unknownCells(columns),
-    };
+    const { cause } = summaryParts(failedDiagnosis(subject, error));
+    return { summary: cause, everywhere: [], cells: unknownCells(columns) };
   }
 }
 
@@ -98,11 +91,6 @@ function hasNoWayOut(cells: Cells): boolean {
   const closest = cells.find(([, { isGuess }]) => isGuess)?.[1];
   const isAsClose = ({ kinds }: Cell): boolean => !closest || kinds.join() === closest.kinds.join();
   return cells.every(([, cell]) => !cell.meant && isAsClose(cell) && !cell.waiting && cell.state === "never");
-}
-
-function waitingSince({ subject, subjects }: Case): string | undefined {
-  if (subject.state !== "pending" && subject.state !== "not-starting") return undefined;
-  return subjects.flatMap(({ pod }) => pod.metadata.creationTimestamp ?? []).sort()[0];
 }
 
 /** One subject stands for all the pods that were never created, so the workload's own count is asked too. */
@@ -128,7 +116,6 @@ export function rowView(
   const causes = cases.map((one) => ({
     target: caseId(entry, cases, one),
     title: one.cause.title,
-    state: one.state,
     pods: one.subjects.length,
   }));
   // The intended pool decides how the others look, even when it is scrolled out of sight.
@@ -144,12 +131,10 @@ export function rowView(
     name,
     target: caseId(entry, cases, lead),
     state: lead?.state ?? calmState(entry),
-    pods: lead?.subjects.length ?? entry.running.length,
     running: entry.running.length,
     wanted: wantedPods(entry),
     cause: lead?.cause,
     since: lead && waitingSince(lead),
-    actor: lead?.actor,
     causes: causes.length > 1 ? causes : [],
     ...judged,
     isClosedEverywhere: lead?.state === "blocked" && hasNoWayOut(judged.cells) && hasNoWayOut(allCells()),

@@ -3,6 +3,7 @@ import { compareObjects } from "@/lib/cluster/object-store";
 import { subjectOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
 import type { QueryContext } from "@/lib/features/query";
+import type { Pod } from "@/lib/k8s/types/pod";
 import { admit } from "@/lib/simulate/admission/admit";
 import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { casesOf } from "./cases";
@@ -15,6 +16,8 @@ export interface Row extends RowName {
   subject: Subject;
   /** The pods that it stands for: those with the same cause or, with nothing wrong, all that run. */
   subjects: Subject[];
+  /** All of the workload's pods that run. */
+  running: Pod[];
 }
 
 export function findEntry(cluster: Cluster, id: string): IndexedWorkload | undefined {
@@ -35,7 +38,7 @@ export function calmSubjects(cluster: Cluster, { running, workload }: IndexedWor
   return workload ? [{ state: "proposed", pod: admit(cluster, samplePod(cluster, workload)).pod, workload }] : [];
 }
 
-export function findRow({ cluster }: QueryContext, rowId: string): Row | undefined {
+export function findRow(cluster: Cluster, rowId: string): Row | undefined {
   const entry = findEntry(cluster, rowId);
   if (!entry) return undefined;
   const { pod } = parseRowId(rowId);
@@ -44,6 +47,18 @@ export function findRow({ cluster }: QueryContext, rowId: string): Row | undefin
   const subjects =
     (cases.find((one) => one.subjects.some(isNamed)) ?? cases[0])?.subjects ?? calmSubjects(cluster, entry);
   const subject = subjects.find(isNamed) ?? subjects[0];
-  const { id, kind, namespace, name } = entry;
-  return subject && { id, kind, namespace, name, subject, subjects };
+  const { id, kind, namespace, name, running } = entry;
+  return subject && { id, kind, namespace, name, subject, subjects, running };
+}
+
+/** A query's `follows`, for an answer about one row. */
+export function followRow({ cluster }: QueryContext, { row }: { row: string }): Subject[] {
+  const found = findRow(cluster, row);
+  return found ? [found.subject] : [];
+}
+
+/** When the oldest of these pods was created, if they are waiting. */
+export function waitingSince({ subject, subjects }: Pick<Row, "subject" | "subjects">): string | undefined {
+  if (subject.state !== "pending" && subject.state !== "not-starting") return undefined;
+  return subjects.flatMap(({ pod }) => pod.metadata.creationTimestamp ?? []).sort()[0];
 }

@@ -58,7 +58,7 @@ function filterRunsFor(cluster: Cluster, { cases, entry }: ScannedWorkload): num
 /** Judges again those that have waited longest, as many as one pass affords. */
 function takeTurns(cluster: Cluster, rows: ScannedWorkload[]): void {
   const due = rows.filter(({ revision }) => revision !== cluster.revision).sort((a, b) => a.revision - b.revision);
-  // Looking again at rows that have an answer is repeated at every revision, so it must not hold up the news.
+  // Looking again at rows that have an answer is repeated at every revision, so it gets a smaller budget.
   const nodeTests = due[0]?.revision === NEVER ? NODE_TESTS_PER_PASS : NODE_TESTS_PER_PASS / 12;
   let budget = Math.min(MOST_FILTER_RUNS_PER_PASS, nodeTests / cluster.nodes.length);
   for (const row of due) {
@@ -70,18 +70,15 @@ function takeTurns(cluster: Cluster, rows: ScannedWorkload[]): void {
 
 /** What earlier passes found: for the real cluster, and for the latest what-if. */
 function memoryOf(cluster: Cluster, whatIf: readonly string[]): Map<string, ScannedWorkload> {
-  const memory = cluster.cache(
-    `scanned ${whatIf.length > 0}`,
-    () => ({ of: "", rows: new Map<string, ScannedWorkload>() }),
-    [],
-  );
+  const empty = () => ({ of: "", rows: new Map<string, ScannedWorkload>() });
+  const memory = cluster.cache(`scanned ${whatIf.length > 0}`, empty, []);
   const of = JSON.stringify(whatIf);
   if (memory.of !== of) Object.assign(memory, { of, rows: new Map() });
   return memory.rows;
 }
 
 /** Judges the workloads whose waiting pods changed, with pauses. An outage can bring thousands at once. */
-export function* judgeNews({ cluster, namespace }: QueryContext, whatIf: readonly string[] = []): Steps<void> {
+export function* judgeChanged({ cluster, namespace }: QueryContext, whatIf: readonly string[] = []): Steps<void> {
   const troubled = [...workloadIndex(cluster).values()].filter((entry) => entry.troubled.length > 0);
   for (const [done, entry] of troubled.entries()) {
     const known = memoryOf(cluster, whatIf);

@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from "@/lib/base/collections";
+import { groupBy, sumBy, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { taintKind } from "@/lib/cluster/taint-kinds";
@@ -42,7 +42,7 @@ function deviceLoads(cluster: Cluster): Map<string, Load> {
   );
   return new Map(
     [...groupBy(devices, ({ nodeName }) => nodeName)].map(([node, own]) => {
-      const ids = [...new Set(own.map(({ id }) => id))];
+      const ids = unique(own.map(({ id }) => id));
       return [node, { allocatable: ids.length, requested: ids.filter((id) => taken.has(id)).length }];
     }),
   );
@@ -85,7 +85,7 @@ export function usageOf(cluster: Cluster, { id, nodes }: Column): ColumnUsage {
       .map(([text, same]) => ({ text, short: shortTaint(same[0] as Taint), nodes: same.length }))
       .sort((a, b) => b.nodes - a.nodes)
       .slice(0, MOST_TAINTS),
-    outOfService: nodes.filter((node) => node.object.spec?.unschedulable || node.taints.some(isSymptom)).length,
+    outOfService: nodes.filter((node) => node.unschedulable || node.taints.some(isSymptom)).length,
     loads: isKnown ? { cpu: load("cpu"), memory: load("memory"), pods: load("pods"), gpus } : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { unique } from "@/lib/base/collections";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { distinct } from "@/lib/diagnose/pool-reasons";
-import { type Cell, judgeCells } from "@/lib/features/matrix/cells";
+import { type ColumnFit, columnFit } from "@/lib/features/matrix/cells";
 import type { Column } from "@/lib/features/matrix/columns";
 import { describeReason } from "@/lib/report/words/reasons";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
@@ -11,7 +11,7 @@ import { closedNodes, type ReasonView, reasonViews } from "./reasons";
 import { type TemplateNodeView, templateNodeView } from "./template-node";
 import { type NodeFit, rankNodes, type Tile, verdictTiles } from "./tiles";
 
-export interface ColumnVerdict extends Pick<Cell, "state" | "fit" | "total" | "reasons" | "kinds"> {
+export interface ColumnVerdict extends ColumnFit {
   id: string;
   name: string;
 }
@@ -35,10 +35,8 @@ export interface NodeVerdict {
   reasons: string[];
 }
 
-export function columnVerdicts(filterResult: FilterResult, columns: Column[]): ColumnVerdict[] {
-  return judgeCells(filterResult, columns, []).map(([id, { state, fit, total, reasons, kinds }], index) => {
-    return { id, name: columns[index]?.name ?? id, state, fit, total, reasons, kinds };
-  });
+export function columnVerdict(filterResult: FilterResult, column: Column): ColumnVerdict {
+  return { id: column.id, name: column.name, ...columnFit(filterResult, column) };
 }
 
 export function evidenceOf(filterResult: FilterResult, column: Column): Evidence {
@@ -47,7 +45,7 @@ export function evidenceOf(filterResult: FilterResult, column: Column): Evidence
   const open = target ? nodes.filter((node) => node === target) : nodes;
   const filterReasons = filterResult.reasonsOn(open);
   const local = filterReasons.filter(({ everywhere }) => !everywhere);
-  const verdict = columnVerdicts(filterResult, [column])[0] as ColumnVerdict;
+  const verdict = columnVerdict(filterResult, column);
   const couldGrow = scalable && verdict.state !== "fits" && !target;
   return {
     verdict,
@@ -61,15 +59,9 @@ export function evidenceOf(filterResult: FilterResult, column: Column): Evidence
 
 /** One page of nodes, each explained alone. */
 export function nodeVerdicts(filterResult: FilterResult, nodes: readonly NodeInfo[], page: number): NodeVerdict[] {
+  const reasonsOn = (node: NodeInfo): string[] =>
+    distinct(filterResult.reasonsOn([node])).map((filterReason) => describeReason(filterReason, filterResult.cluster));
   return rankNodes(filterResult, nodes, closedNodes(filterResult.reasonsOn(nodes)))
     .slice(page * NODES_PER_PAGE, (page + 1) * NODES_PER_PAGE)
-    .map(({ node, state }) => ({
-      name: node.name,
-      state,
-      reasons: unique(
-        distinct(filterResult.reasonsOn([node])).map((filterReason) =>
-          describeReason(filterReason, filterResult.cluster),
-        ),
-      ),
-    }));
+    .map(({ node, state }) => ({ name: node.name, state, reasons: unique(reasonsOn(node)) }));
 }

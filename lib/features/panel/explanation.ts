@@ -9,8 +9,7 @@ import { isHold } from "@/lib/diagnose/queues/cause";
 import { type ClosestNode, closestNode } from "@/lib/features/map/closest-node";
 import { type Caveat, workloadCaveat } from "@/lib/features/matrix/caveats";
 import { type Column, columnsOf, findColumn } from "@/lib/features/matrix/columns";
-import { findEntry, type Row } from "@/lib/features/matrix/rows";
-import type { QueryContext } from "@/lib/features/query";
+import { type Row, waitingSince } from "@/lib/features/matrix/rows";
 import { fullName } from "@/lib/k8s/kinds";
 import { type SelfCheck, selfCheck } from "@/lib/report/self-check";
 import { poolList } from "@/lib/report/words/phrases";
@@ -25,8 +24,6 @@ import { type ReasonView, reasonViews } from "./reasons";
 import { isRunningDaemonSet, withRowResult } from "./row-result";
 
 export interface Explanation {
-  kind: string;
-  namespace: string;
   name: string;
   state: SubjectState;
   verdict: FilterResult["verdict"];
@@ -63,24 +60,18 @@ export interface Explanation {
 
 const MOST_PODS = 20;
 
-function leadingColumn(
-  context: QueryContext,
-  { pool, subject }: Diagnosis,
-  filterResult: FilterResult,
-): Column | undefined {
-  const { cluster } = context;
-  const node = cluster.node(subject.pod.spec.nodeName ?? "") ?? filterResult.feasible[0];
+function leadingColumn({ pool, subject }: Diagnosis, { cluster, feasible }: FilterResult): Column | undefined {
+  const node = cluster.node(subject.pod.spec.nodeName ?? "") ?? feasible[0];
   const name = pool ?? (node && cluster.poolOf(node).name);
-  return (name && findColumn(context, name)) || maxBy(columnsOf(cluster), ({ nodes }) => nodes.length);
+  return (name && findColumn(cluster, name)) || maxBy(columnsOf(cluster), ({ nodes }) => nodes.length);
 }
 
 function podFacts({ subject, subjects }: Row): Pick<Explanation, "pod" | "pods" | "since"> {
   if (subject.state === "not-created" || subject.state === "proposed") return { pods: { items: [], more: 0 } };
-  const births = subject.state === "running" ? [] : subjects.flatMap(({ pod }) => pod.metadata.creationTimestamp ?? []);
   return {
     pod: fullName(subject.pod),
     pods: capped(subjects, MOST_PODS, ({ pod }) => ({ name: pod.metadata.name, node: pod.spec.nodeName })),
-    since: births.sort()[0],
+    since: waitingSince({ subject, subjects }),
   };
 }
 
@@ -107,49 +98,42 @@ function provisoOf({ subject, cause, also }: Diagnosis): string | undefined {
   return [cause, ...also].some(({ code }) => code === "other-scheduler") ? "By the default scheduler" : undefined;
 }
 
-function caveatOf(cluster: Cluster, { id, subject: { state, workload } }: Row): Caveat | undefined {
-  const running = findEntry(cluster, id)?.running ?? [];
+function caveatOf(cluster: Cluster, { id, running, subject: { state, workload } }: Row): Caveat | undefined {
   if (state !== "running" || (id.startsWith("Pod/") && workload)) return undefined;
   return workloadCaveat(cluster, { workload, running });
 }
 
-function closestIn(filterResult: FilterResult, { id }: Row, { nodes }: Column): ClosestNode | undefined {
-  if (filterResult.everywhere.length > 0) return undefined;
-  return closestNode(filterResult, nodes, findEntry(filterResult.cluster, id)?.running ?? []);
-}
-
-export function explain(context: QueryContext, row: Row, column?: Column, groupBy?: string): Explanation {
-  const { kind, namespace, name, subject } = row;
-  const caveat = caveatOf(context.cluster, row)?.sentence;
-  return withRowResult(context.cluster, row, (first) => {
+export function explain(cluster: Cluster, row: Row, column?: Column, groupBy?: string): Explanation {
+  const { name, subject, running } = row;
+  const caveat = caveatOf(cluster, row)?.sentence;
+  return withRowResult(cluster, row, (first) => {
     const diagnosis = diagnose(subject, first);
     const candidates = diagnosis.poolIsGuess
       ? unique([diagnosis.pool ?? "", ...candidatePools(first).map((pool) => pool.name)])
       : undefined;
     // A diagnosis may suppose other pods away, after which its judgement can no longer name them.
-    const filterResult = runFilters(context.cluster, first.pod);
-    const leading = leadingColumn(context, diagnosis, filterResult);
+    const filterResult = runFilters(cluster, first.pod);
+    const leading = leadingColumn(diagnosis, filterResult);
     const isBlocked = subject.state === "pending" && filterResult.verdict === "blocked";
     const proviso = provisoOf(diagnosis);
+    const hasClosest = isBlocked && !proviso && filterResult.everywhere.length === 0;
     const shown = column ?? leading;
     return {
-      kind,
-      namespace,
       name,
       state: subject.state,
       verdict: diagnosis.verdict,
       ...podFacts(row),
-      ...sentencesFor(context.cluster, row, diagnosis),
+      ...sentencesFor(cluster, row, diagnosis),
       fixes: diagnosis.actor !== "nobody" ? "needed" : isBlocked ? "optional" : "none",
       proviso,
-      closest: isBlocked && !proviso && leading ? closestIn(filterResult, row, leading) : undefined,
+      closest: hasClosest && leading ? closestNode(filterResult, leading.nodes, running) : undefined,
       everywhere: reasonViews(filterResult, filterResult.everywhere),
       evidence: shown && evidenceOf(filterResult, shown),
       leadingPool: leading?.id,
       meantFor: diagnosis.poolIsGuess ? undefined : diagnosis.pool,
       candidates,
       caveat,
-      columns: columnsOf(context.cluster, groupBy).length,
+      columns: columnsOf(cluster, groupBy).length,
       funnel: funnelOf(filterResult),
       preemption: isBlocked ? describePreemption(filterResult) : undefined,
       selfCheck: selfCheck(subject, filterResult),

@@ -9,7 +9,7 @@ import { firstUntolerated } from "@/lib/k8s/tolerations";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { selectionKey } from "@/lib/scheduler/plugins/node-affinity/selected-nodes";
 import { withFilterResult } from "@/lib/scheduler/run-filters";
-import { type ColumnVerdict, columnVerdicts } from "./evidence";
+import { type ColumnVerdict, columnVerdict } from "./evidence";
 
 export interface Guest extends RowName {
   row: string;
@@ -60,16 +60,10 @@ export function guestPage({ cluster, namespace }: QueryContext, column: Column, 
     if (guests.length === GUESTS_PER_PAGE) break;
     next++;
     const pod = podOf(entry) as Pod;
-    const [verdict] = withFilterResult(cluster, pod, (filterResult) => columnVerdicts(filterResult, [column]));
-    if (!verdict || verdict.state === "never") continue;
-    guests.push({
-      row: entry.id,
-      kind: entry.kind,
-      namespace: entry.namespace,
-      name: entry.name,
-      verdict,
-      isGated: Boolean(pod.spec.schedulingGates?.length),
-    });
+    const verdict = withFilterResult(cluster, pod, (filterResult) => columnVerdict(filterResult, column));
+    if (verdict.state === "never") continue;
+    const { id: row, kind, namespace, name } = entry;
+    guests.push({ row, kind, namespace, name, verdict, isGated: Boolean(pod.spec.schedulingGates?.length) });
   }
   return { guests, rest: next < entries.length ? { from: next, count: entries.length - next } : undefined };
 }

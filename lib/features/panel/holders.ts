@@ -3,18 +3,15 @@ import { counted } from "@/lib/base/english";
 import { code } from "@/lib/base/prose";
 import type { Holder } from "@/lib/diagnose/cause";
 import { holdersOf } from "@/lib/diagnose/holders";
-import { rowIdOf } from "@/lib/features/matrix/row-id";
+import { type RowName, rowIdOf } from "@/lib/features/matrix/row-id";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import type { Reason } from "@/lib/scheduler/reasons";
 import { type Capped, capped } from "./capped";
 
 /** A workload that stands in the way, or simply runs somewhere. */
-export interface HolderView {
+export interface HolderView extends RowName {
   row: string;
-  kind: string;
-  namespace: string;
-  name: string;
   /** It is the workload being explained. */
   own: boolean;
   detail: string;

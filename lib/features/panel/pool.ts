@@ -81,12 +81,8 @@ function resourcesOf(nodes: readonly NodeInfo[]): string[] {
 function roomOf(nodes: readonly NodeInfo[]): Pick<NodesView, "room" | "largestFree"> {
   const room = resourcesOf(nodes).map((resource) => {
     const allocatable = sumBy(nodes, (node) => node.allocatable(resource));
-    return roomBar(
-      resource,
-      resource,
-      allocatable,
-      sumBy(nodes, (node) => node.requested(resource)),
-    );
+    const requested = sumBy(nodes, (node) => node.requested(resource));
+    return roomBar(resource, resource, allocatable, requested);
   });
   const most = (resource: string): string =>
     amountOfResource(resource, Math.max(0, maxBy(nodes, (node) => node.free(resource))?.free(resource) ?? 0));

@@ -80,7 +80,7 @@ function reasonView(filterResult: FilterResult, filterReason: FilterReason): Rea
   };
 }
 
-/** Replicas that shun each other fail both ways, and the second way tells nothing new. */
+/** Replicas with anti-affinity to each other fail both their own rule and the others'. The second adds nothing. */
 function isEcho({ reason }: FilterReason, filterReasons: readonly FilterReason[]): boolean {
   if (reason.code !== "repelled") return false;
   const shunned = new Set(withCode(filterReasons, "anti-affinity").flatMap((own) => own.reason.pods));

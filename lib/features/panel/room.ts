@@ -93,17 +93,13 @@ export function roomView(filterResult: FilterResult, reason: ReasonOf<"insuffici
   const { cluster, pod, nominatedPods } = filterResult;
   const { resource, asked, tooSmall } = reason;
   const closest = nodes
+    .filter((node) => node.allocatable(resource) > 0)
     .map((node) => {
-      const requested =
-        node.requested(resource) + requestedBy(nominatedPods.get(node) ?? [], resource, cluster.features);
-      return {
-        node,
-        requested,
-        free: node.allocatable(resource) - requested,
-        faults: filterResult.failing(node).length,
-      };
+      const nominated = requestedBy(nominatedPods.get(node) ?? [], resource, cluster.features);
+      const requested = node.requested(resource) + nominated;
+      const free = node.allocatable(resource) - requested;
+      return { node, requested, free, faults: filterResult.failing(node).length };
     })
-    .filter(({ node }) => node.allocatable(resource) > 0)
     .sort((a, b) =>
       tooSmall ? b.node.allocatable(resource) - a.node.allocatable(resource) : a.faults - b.faults || b.free - a.free,
     )

@@ -41,10 +41,8 @@ export function rowForColumn(cluster: Cluster, row: Row, column: Column | undefi
   const here = row.subjects.find(isHere);
   if (here || row.subject.state !== "running" || row.kind === "DaemonSet")
     return { ...row, subject: here ?? row.subject };
-  const { open } = reachOf(
-    cluster,
-    row.subjects.map(({ pod }) => pod),
-  );
+  const pods = row.subjects.map(({ pod }) => pod);
+  const { open } = reachOf(cluster, pods);
   const welcome = [...open].find(([node]) => names.has(node))?.[1];
   return { ...row, subject: row.subjects.find(({ pod }) => pod === welcome) ?? row.subject };
 }

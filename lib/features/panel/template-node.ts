@@ -14,9 +14,6 @@ export interface TemplateNodeView {
 export function templateNodeView({ cluster, pod }: FilterResult, pool: ScalablePool): TemplateNodeView {
   const scaleUp = predictScaleUp(cluster, pod, pool);
   const filterReasons = scaleUp.outcome === "would-not-fit" ? scaleUp.filterReasons : [];
-  const sentences = [
-    describeScaleUp(scaleUp),
-    ...filterReasons.map((filterReason) => describeReason(filterReason, cluster)),
-  ];
-  return { outcome: scaleUp.outcome, text: sentences.join(" ") };
+  const reasons = filterReasons.map((filterReason) => describeReason(filterReason, cluster));
+  return { outcome: scaleUp.outcome, text: [describeScaleUp(scaleUp), ...reasons].join(" ") };
 }

@@ -1,19 +1,17 @@
-import * as z from "zod";
 import { gangCauses } from "@/lib/diagnose/queues/gangs";
+import { defineQuery, rowParams } from "@/lib/features/query";
 import { gangEntry } from "@/lib/report/queue-entry";
 import { gangOf } from "@/lib/simulate/queues/gangs";
 import { standingFor } from "@/lib/simulate/queues/queued";
 import { findEntry, findRow } from "../matrix/rows";
-import { defineQuery } from "../query";
 import { queueView } from "./view";
 
 export const queueQueries = {
   /** The queue and the gang that have a say in a row, if any do. */
   rowQueue: defineQuery({
-    params: z.object({ row: z.string().max(1000) }),
-    answer(context, { row }) {
-      const { cluster } = context;
-      const subject = findRow(context, row)?.subject;
+    params: rowParams,
+    answer({ cluster }, { row }) {
+      const subject = findRow(cluster, row)?.subject;
       const standing = subject && standingFor(cluster, subject);
       const queue = standing && queueView(cluster, standing);
       const group = subject?.state === "pending" ? gangOf(cluster, subject.pod) : undefined;

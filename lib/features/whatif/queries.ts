@@ -1,7 +1,8 @@
 import * as z from "zod";
+import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { findRow } from "@/lib/features/matrix/rows";
-import { baseParams, defineQuery, type QueryContext } from "@/lib/features/query";
+import { changesParam, defineQuery, nameParam } from "@/lib/features/query";
 import { parseChange } from "@/lib/simulate/changes/changes";
 import { withAssessment } from "./assessment";
 import { choicesOf } from "./choices";
@@ -10,35 +11,28 @@ import { preferencesView } from "./preferences";
 import { overviewOf } from "./sections";
 
 const MOST_ENTRIES = 40;
-const podParams = z.object({ pod: z.string().max(1000) });
 
-/** By `NAMESPACE/POD`, or by a row's id, which also serves for a workload that has no pods. */
-function subjectNamed(context: QueryContext, name: string): Subject | undefined {
-  return findRow(context, name.split("/").length === 2 ? `Pod/${name}` : name)?.subject;
+/** `pod` is `NAMESPACE/POD`, or a row's id, which also serves for a workload that has no pods. */
+function podQuery<View>(view: (cluster: Cluster, subject: Subject) => View) {
+  return defineQuery({
+    params: z.object({ pod: nameParam }),
+    answer({ cluster }, { pod }) {
+      const subject = findRow(cluster, pod.split("/").length === 2 ? `Pod/${pod}` : pod)?.subject;
+      return subject && view(cluster, subject);
+    },
+  });
 }
 
 export const whatIfQueries = {
   /** Takes the changes as a parameter of its own, since it needs the cluster as it is before them. */
   whatIf: defineQuery({
-    params: z.object({ changes: baseParams.shape.whatIf.unwrap() }),
+    params: z.object({ changes: changesParam }),
     answer: ({ cluster, namespace }, { changes }) =>
       withAssessment(cluster, changes.map(parseChange), (assessment) =>
         overviewOf(cluster, assessment, { namespace, most: MOST_ENTRIES }),
       ),
   }),
   whatIfChoices: defineQuery({ params: z.object({}), answer: ({ cluster }) => choicesOf(cluster) }),
-  headroom: defineQuery({
-    params: podParams,
-    answer(context, { pod }) {
-      const subject = subjectNamed(context, pod);
-      return subject && headroomView(context.cluster, subject);
-    },
-  }),
-  preferences: defineQuery({
-    params: podParams,
-    answer(context, { pod }) {
-      const subject = subjectNamed(context, pod);
-      return subject && preferencesView(context.cluster, subject);
-    },
-  }),
+  headroom: podQuery(headroomView),
+  preferences: podQuery(preferencesView),
 };

@@ -1,8 +1,6 @@
 import { compareText, groupBy, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { workloadOf } from "@/lib/cluster/ownership";
-import { parseRowId, type RowName, rowIdOf } from "@/lib/features/matrix/row-id";
-import type { Pod } from "@/lib/k8s/types/pod";
+import { parseRowId, type RowName, rowOfPod } from "@/lib/features/matrix/row-id";
 import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import type { ChangeResult, Move } from "@/lib/simulate/changes/outcome";
 import { isRunning } from "@/lib/simulate/changes/running";
@@ -23,10 +21,6 @@ export interface WorkloadOutcome extends RowName {
   /** The nodes that its pods leave, and those that they are likeliest to go to. */
   from: string[];
   to: string[];
-}
-
-export function rowOfPod(cluster: Cluster, pod: Pod): string {
-  return rowIdOf({ pod, workload: workloadOf(cluster, pod) });
 }
 
 /** By row id. */
