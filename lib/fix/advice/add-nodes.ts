@@ -10,12 +10,13 @@ import { unbound } from "@/lib/k8s/pods";
 import { zoneOf } from "@/lib/simulate/scale-up/likeness";
 import { scalablePools } from "@/lib/simulate/scale-up/scalable-pools";
 import { type Backlog, backlogWith } from "../backlog/backlog";
-import { askForBacklog, backlogNote, forBacklog } from "../backlog/words";
+import { backlogNote, describeBacklog, forBacklog } from "../backlog/words";
 import { addPoolNodes, CLOUD_NOTE, type Growth, type Places } from "../plan/node-pool";
-import { type FixPlan, planOf } from "../plan/plan";
+import { type FixPlan, planOf, platformRequest } from "../plan/plan";
 import { type Action, kubectl, withUndo } from "../plan/steps";
+import { nameOf } from "../plan/target";
 import { COST } from "../search/costs";
-import { type AdviceContext, type Adviser, askPlatform, task } from "./adviser";
+import { type AdviceContext, type Adviser, platformTask } from "./adviser";
 import { type NodeCount, type NodeNeed, nodesNeeded } from "./node-count";
 
 function whyMoreNodes(cause: Cause): string | undefined {
@@ -79,13 +80,14 @@ const TRIAL_NOTE = "In a trial with nodes like the pool's own, every replica fou
 /** The most nodes that Kubernetes supports in one cluster. */
 const MOST_NODES = 5000;
 
-/** `ask` completes the request to the platform team, given the wish. */
+/** `blocked` and `why` go into the request to the platform team. */
 function addingPlan(
   cluster: Cluster,
   pool: Pool,
   { count, byZone, isBalanced }: NodeCount,
   note: string,
-  ask: (wish: string) => Pick<FixPlan, "actor" | "request">,
+  blocked: string,
+  why: string,
 ): FixPlan {
   const { name } = pool;
   const places = isBalanced || byZone.length === 0 ? [[undefined, count] as const] : byZone;
@@ -104,24 +106,21 @@ function addingPlan(
       added === count && byZone.length > 0 ? byZone.map(([zone, count]) => ({ zone, count })) : [{ count: added }],
     notes: steps.length > 0 && !isTooMany ? [note, CLOUD_NOTE] : [note],
     alsoNeeds: isTooMany ? [tooMany] : steps.some(addsPool) ? [renaming] : [],
-    ...ask(`add ${wish}`),
+    ...platformRequest(`add ${wish}`, blocked, why),
   });
 }
 
 export function addNodesFix(context: AdviceContext, need: NodeNeed, why: string): FixPlan | undefined {
   const needed = nodesNeeded(context, need);
-  return (
-    needed && addingPlan(context.cluster, need.pool, needed, TRIAL_NOTE, (wish) => askPlatform(context, wish, why))
-  );
+  return needed && addingPlan(context.cluster, need.pool, needed, TRIAL_NOTE, nameOf(context.target.ref), why);
 }
 
 /** Nodes for one workload of a backlog would go to whichever pods come first, so the plan is for all of them. */
 function backlogFix(cluster: Cluster, backlog: Backlog): FixPlan {
   const { pool, zone, nodes } = backlog;
   const needed: NodeCount = { count: nodes, byZone: zone ? [[zone, nodes]] : [], isBalanced: !zone };
-  const ask = (wish: string): Pick<FixPlan, "actor" | "request"> =>
-    askForBacklog(backlog, wish, "no node that they may use has room");
-  return forBacklog(addingPlan(cluster, pool, needed, backlogNote(backlog), ask), backlog);
+  const why = "no node that they may use has room";
+  return forBacklog(addingPlan(cluster, pool, needed, backlogNote(backlog), describeBacklog(backlog), why), backlog);
 }
 
 export const moreNodes: Adviser = (cause, context) => {
@@ -144,5 +143,5 @@ export const moreNodes: Adviser = (cause, context) => {
   if (fixes.length > 0 || !isPicky || target.ref.kind === "DaemonSet") return fixes;
   const notes = ["Most nodes of the pool lack the labels that the pod selects, so a plain resize may not help."];
   const draft = { target: { kind: "NodePool", name: pool.name }, pool: pool.name, notes };
-  return task(cost, `add a node to pool ${pool.name} that the pod's selector matches`, draft, [context, why]);
+  return platformTask(context, cost, `add a node to pool ${pool.name} that the pod's selector matches`, why, draft);
 };

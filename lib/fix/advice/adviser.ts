@@ -6,7 +6,15 @@ import type { Subject } from "@/lib/cluster/subject";
 import type { Cause } from "@/lib/diagnose/cause";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { PatchTarget } from "../plan/patch-target";
-import { type FixPlan, needing, type PlanDraft, planOf } from "../plan/plan";
+import {
+  type FixPlan,
+  type FixRequest,
+  needing,
+  type PlanDraft,
+  planOf,
+  platformRequest,
+  type UntitledDraft,
+} from "../plan/plan";
 import { reversed } from "../plan/resource-patch";
 import { type ResourceEdit, type Step, withUndo } from "../plan/steps";
 import { type FixTarget, type NamedObject, nameOf } from "../plan/target";
@@ -38,12 +46,8 @@ export function advise(cost: number, draft: PlanDraft): Ranked[] {
   return [{ cost, plans: [planOf(draft)] }];
 }
 
-/** Who must act, and what to send them. `wish` completes "Could you", and `why` completes "because". */
-export function askPlatform({ target }: AdviceContext, wish: string, why: string): Pick<FixPlan, "actor" | "request"> {
-  return {
-    actor: "platform-team",
-    request: `Could you ${wish}? ${nameOf(target.ref)} cannot run because ${why}.`,
-  };
+export function askPlatform({ target }: AdviceContext, wish: string, why: string): FixRequest {
+  return platformRequest(wish, nameOf(target.ref), why);
 }
 
 /** Plays the unchanged workload in a cluster that has these objects. */
@@ -67,16 +71,35 @@ export function adviseChecked(cost: number, draft: PlanDraft, context: AdviceCon
 
 export const NOT_ENOUGH = "This alone does not get every replica running. Look again once it is applied.";
 
-/** A step that podfit has no command for. `cure` and `why` may mark names with backticks, as a summary does. */
-export function task(
+/** Advice that is offered only if every replica runs in a cluster that has these objects. */
+export function ifItWorks(cost: number, draft: PlanDraft, context: AdviceContext, objects: KubeObject[]): Ranked[] {
+  const checked = objects.length > 0 ? checkWith(context, objects) : undefined;
+  return checked?.poolsAfter.length ? advise(cost, { ...draft, ...checked }) : [];
+}
+
+/** The advice for the first item that has any. */
+export function firstAdvice<Item>(items: Item[], adviceOn: (item: Item) => Ranked[]): Ranked[] {
+  for (const item of items) {
+    const advice = adviceOn(item);
+    if (advice.length > 0) return advice;
+  }
+  return [];
+}
+
+/** A step that podfit has no command for. `cure` may mark names with backticks, as a summary does. */
+export function task(cost: number, cure: string, draft: UntitledDraft): Ranked[] {
+  return advise(cost, { title: capitalise(unmarked(cure)), format: "none", ...draft });
+}
+
+/** A task with a request to the platform team. */
+export function platformTask(
+  context: AdviceContext,
   cost: number,
   cure: string,
-  draft: Omit<PlanDraft, "title">,
-  asking?: [AdviceContext, why: string],
+  why: string,
+  draft: UntitledDraft,
 ): Ranked[] {
-  const wish = unmarked(cure);
-  const request = asking && askPlatform(asking[0], wish, unmarked(asking[1]));
-  return advise(cost, { title: capitalise(wish), format: "none", ...draft, ...request });
+  return task(cost, cure, { ...draft, ...askPlatform(context, unmarked(cure), unmarked(why)) });
 }
 
 export function unmarked(prose: string): string {

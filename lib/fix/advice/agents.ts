@@ -1,7 +1,7 @@
 import { counted, listed } from "@/lib/base/english";
 import { capitalise } from "@/lib/base/prose";
 import { podsOf, subjectOf } from "@/lib/cluster/ownership";
-import type { Agent, CauseOf, Scope } from "@/lib/diagnose/cause";
+import type { Agent, CauseOf } from "@/lib/diagnose/cause";
 import { needsRestart, supplyCure } from "@/lib/diagnose/cures";
 import { uncreatedSubject } from "@/lib/diagnose/troubled";
 import { fullName } from "@/lib/k8s/kinds";
@@ -9,7 +9,7 @@ import { formatSelector } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import { uncapitalised } from "../phrases";
 import { patchTargetOf } from "../plan/patch-target";
-import type { FixPlan } from "../plan/plan";
+import type { FixPlan, FixRequest } from "../plan/plan";
 import { tolerating, withSpec } from "../plan/spec-edits";
 import { deletePods, describing, kubectl } from "../plan/steps";
 import { nameOf, targetOf } from "../plan/target";
@@ -21,7 +21,7 @@ import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked, unm
 // The workload is right, and waits for another one: a device plugin, a network agent or the pods that it must be near.
 
 /** Another workload's fix, offered for this one. It cannot be known to cure this one too. */
-function onBehalf(plans: FixPlan[], whose: string, then: string, asking: Pick<FixPlan, "actor" | "request">): Ranked[] {
+function onBehalf(plans: FixPlan[], whose: string, then: string, asking: FixRequest): Ranked[] {
   const borrowed = plans.map((fix) => ({
     ...fix,
     ...asking,
@@ -41,12 +41,12 @@ function tolerateNodes({ workload, untolerated, isOwn }: Agent, { cluster, targe
   return propose(cluster, target, { edits, after, outcome: outcomeOf(cluster, target, after) });
 }
 
-export function startAgent(agent: Agent, scope: Pick<Scope, "pool">, then: string, context: AdviceContext): Ranked[] {
+export function startAgent(agent: Agent, pool: string, then: string, context: AdviceContext): Ranked[] {
   const { cluster } = context;
   const { workload, state, unmet } = agent;
   if (agent.isOwn && state === "untolerated") return [{ cost: COST.complete, plans: tolerateNodes(agent, context) }];
   const whose = nameOf(targetOf(workload));
-  const wish = `get ${whose} working on pool ${scope.pool}`;
+  const wish = `get ${whose} working on pool ${pool}`;
   const obstacle = {
     untolerated: `does not tolerate ${listed(agent.untolerated.map(formatTaint))}`,
     "not-selected": `selects ${unmet ?? "other nodes"}`,
@@ -64,12 +64,12 @@ export function startAgent(agent: Agent, scope: Pick<Scope, "pool">, then: strin
   if (plans.length > 0) return onBehalf(plans, whose, then, asking);
   const draft =
     state === "not-selected"
-      ? { title: `Give pool ${scope.pool} the label ${unmet ?? "that is missing"}, which ${whose} selects` }
+      ? { title: `Give pool ${pool} the label ${unmet ?? "that is missing"}, which ${whose} selects` }
       : {
-          title: `Find out from its log why ${whose} does not work on pool ${scope.pool}`,
+          title: `Find out from its log why ${whose} does not work on pool ${pool}`,
           steps: [kubectl("logs", targetOf(workload))],
         };
-  return advise(COST.mendOther, { ...draft, format: "none", target: targetOf(workload), pool: scope.pool, ...asking });
+  return advise(COST.mendOther, { ...draft, format: "none", target: targetOf(workload), pool, ...asking });
 }
 
 /** A few at a time, since an agent that restarts may disturb its node. */
@@ -116,11 +116,11 @@ function howToAdvertise(pool: string, resource: string, offered: string | undefi
 export const mendOtherWorkload: Adviser = (cause, context) => {
   if (cause.code === "nodes-unwell" && cause.agent) {
     if (needsRestart(cause)) return restartAgent(cause.agent, cause, context);
-    return startAgent(cause.agent, cause.scope, `it then lifts the taint ${cause.taint.key}`, context);
+    return startAgent(cause.agent, cause.scope.pool, `it then lifts the taint ${cause.taint.key}`, context);
   }
   if (cause.code === "not-advertised") {
     const { plugin, scope, resource, substitutes } = cause;
-    if (plugin) return startAgent(plugin, scope, `the nodes then advertise ${resource}`, context);
+    if (plugin) return startAgent(plugin, scope.pool, `the nodes then advertise ${resource}`, context);
     const wish = `nodes that advertise ${resource}`;
     const notes = [howToAdvertise(scope.pool, resource, substitutes[0])];
     const asking = askPlatform(context, `provide ${wish}`, "none that it may use does");
@@ -131,16 +131,14 @@ export const mendOtherWorkload: Adviser = (cause, context) => {
       ...asking,
     });
   }
-  const partner = cause.code === "no-partner" ? cause.waiting.find(({ own }) => !own) : undefined;
+  if (cause.code !== "no-partner") return [];
+  const partner = cause.waiting.find(({ own }) => !own);
   const [pod] = partner?.pods ?? [];
-  if (cause.code !== "no-partner" || !partner || !pod) return [];
+  if (!partner || !pod) return [];
   const wanted = formatSelector(cause.terms[0]?.labelSelector);
   const request = `Could you get ${fullName(pod)} running? ${nameOf(context.target.ref)} must run near a pod with ${wanted}.`;
   const plans = context.firstFixFor(subjectOf(context.cluster, pod));
-  return onBehalf(
-    plans,
-    nameOf(partner),
-    "this pod then fits beside it",
-    partner.namespace === context.target.ref.namespace ? { actor: "workload-team" } : { actor: "other-team", request },
-  );
+  const isOwnTeam = partner.namespace === context.target.ref.namespace;
+  const asking: FixRequest = isOwnTeam ? { actor: "workload-team" } : { actor: "other-team", request };
+  return onBehalf(plans, nameOf(partner), "this pod then fits beside it", asking);
 };

@@ -1,7 +1,7 @@
 import type { Cause } from "@/lib/diagnose/cause";
 import { poolsWithoutNodes } from "@/lib/simulate/scale-up/scalable-pools";
 import { moreNodes } from "./add-nodes";
-import type { AdviceContext, Adviser, Ranked } from "./adviser";
+import { type AdviceContext, type Adviser, firstAdvice, type Ranked } from "./adviser";
 import { mendOtherWorkload } from "./agents";
 import { allowCreation } from "./creation";
 import { mendDeviceClaim } from "./device-claims";
@@ -37,27 +37,18 @@ const ADVISERS: Adviser[] = [
   startPods,
 ];
 
-function firstAdvice(adviser: Adviser, causes: Cause[], context: AdviceContext): Ranked[] {
-  for (const cause of causes) {
-    const advice = adviser(cause, context);
-    if (advice.length > 0) return advice;
-  }
-  return [];
-}
-
 /** Fixes other than an edit of the workload for the nodes that exist. `asked` is the pool that the user chose. */
 export function adviceFor(causes: Cause[], context: AdviceContext, asked: string | undefined): Ranked[] {
   const { cluster, target } = context;
   // Nobody adds nodes by hand to a pool that adds its own.
   const grows = causes.some((cause) => "scaleUp" in cause && cause.pool.name === context.pool?.name);
   const isElsewhere = asked !== undefined && asked !== context.pool?.name;
-  const advice = [...ADVISERS, ...(grows || isElsewhere ? [] : [moreNodes])].flatMap((adviser) =>
-    firstAdvice(adviser, causes, context),
-  );
+  const adviceOf = (adviser: Adviser): Ranked[] => firstAdvice(causes, (cause) => adviser(cause, context));
+  const advice = [...ADVISERS, ...(grows || isElsewhere ? [] : [moreNodes])].flatMap(adviceOf);
   const emptyPools = poolsWithoutNodes(cluster).filter(({ name }) => (asked ?? name) === name);
   const canMove = target.ref.kind !== "DaemonSet" && !target.subject.pod.spec.nodeName;
   return [
-    ...(advice.length > 0 ? advice : firstAdvice(manualTasks, causes, context)),
+    ...(advice.length > 0 ? advice : adviceOf(manualTasks)),
     ...(canMove ? emptyPools.flatMap((pool) => enterEmptyPool(pool, context, asked !== undefined)) : []),
   ].filter(({ plans }) => asked === undefined || plans.every(({ pool = asked }) => pool === asked));
 }

@@ -3,9 +3,8 @@ import { editDistance } from "@/lib/base/did-you-mean";
 import { counted, listed } from "@/lib/base/english";
 import type { Path } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { formatTaint } from "@/lib/k8s/tolerations";
-import type { DeviceDemand, DeviceTaint, ResourceClaimSpec } from "@/lib/k8s/types/device";
-import type { Toleration } from "@/lib/k8s/types/pod";
+import { formatTaint, tolerationFor } from "@/lib/k8s/tolerations";
+import type { DeviceDemand, ResourceClaimSpec } from "@/lib/k8s/types/device";
 import type { DeviceReason, Shortage } from "@/lib/scheduler/plugins/dynamic-resources/reasons";
 import { formatThousandths, stoppedBy } from "@/lib/scheduler/plugins/dynamic-resources/supply-words";
 import { asNodeTaint } from "@/lib/scheduler/plugins/dynamic-resources/taints";
@@ -47,10 +46,6 @@ function demandsOf({ devices }: ResourceClaimSpec): Located[] {
   });
 }
 
-function tolerationOf({ key, value, effect }: DeviceTaint): Toleration {
-  return { key, ...(value ? { operator: "Equal", value } : { operator: "Exists" }), effect } as Toleration;
-}
-
 /** The taints of one device may be enough. Failing that, it is those of them all. */
 function tolerateTaints(shortage: Shortage, { path, demand }: Located): ClaimEdits {
   const ofEach = stoppedBy(shortage, "tainted").map(({ taints }) => taints.map(asNodeTaint));
@@ -61,7 +56,7 @@ function tolerateTaints(shortage: Shortage, { path, demand }: Located): ClaimEdi
       title: `Tolerate the device taint ${listed(taints.map(formatTaint))}`,
       cost: COST.otherTeam + 1,
       path: [...path, "tolerations"],
-      value: [...(demand.tolerations ?? []), ...taints.map(tolerationOf)],
+      value: [...(demand.tolerations ?? []), ...taints.map(tolerationFor)],
       weakens: "The pod may get a device that is unwell or reserved. Ask why it is tainted.",
     }));
 }

@@ -4,8 +4,8 @@ import type { ResourceQuota } from "@/lib/k8s/types/policy";
 import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import { quotaResource } from "@/lib/simulate/admission/quota";
 import type { FixPlan } from "../plan/plan";
-import { kubectl, type Step, withUndo } from "../plan/steps";
-import { type FixTarget, targetOf } from "../plan/target";
+import { createObject, kubectl, type Step, withUndo } from "../plan/steps";
+import { targetOf } from "../plan/target";
 import { COST } from "../search/costs";
 import type { StalledRollout } from "../search/remedy";
 import { tryPlacement } from "../search/trial";
@@ -29,10 +29,6 @@ function thenRetry(
     kubectl("annotate", creator, `${NUDGE}-`),
   ]);
   return { steps: [step, { type: "sleep", seconds: 3 }, ...nudges], notes: [RETRY_NOTE] };
-}
-
-function create(object: FixTarget, ...args: string[]): Step {
-  return withUndo(kubectl("create", object, ...args), kubectl("delete", object));
 }
 
 function withHard(quota: ResourceQuota, raised: Record<string, string>): ResourceQuota {
@@ -83,7 +79,7 @@ function createClass(kind: string, name: string, context: AdviceContext): Ranked
   if (kind !== "PriorityClass") return advise(COST.addNodes, draft);
   return advise(COST.addNodes, {
     ...draft,
-    ...thenRetry(create(draft.target, "--value=1000"), context),
+    ...thenRetry(createObject(draft.target, "--value=1000"), context),
     alsoNeeds: ["The value 1000 is a guess. Pods of this class evict those with a lower one."],
   });
 }
@@ -116,7 +112,7 @@ export const allowCreation: Adviser = (cause, context) => {
     const target = { kind: "ServiceAccount", namespace: context.target.ref.namespace, name: cause.name };
     const alsoNeeds = ["A new account has no permissions. If the name is a typo, correct serviceAccountName instead."];
     const draft = { title: `Create ServiceAccount ${cause.name}`, target, alsoNeeds };
-    return advise(COST.mendOther, { ...draft, ...thenRetry(create(target), context) });
+    return advise(COST.mendOther, { ...draft, ...thenRetry(createObject(target), context) });
   }
   if (cause.code !== "refused") return [];
   const { refusal } = cause;

@@ -5,10 +5,11 @@ import type { ResourceClaim, ResourceClaimSpec, ResourceClaimTemplate } from "@/
 import type { Pod } from "@/lib/k8s/types/pod";
 import { managersOf } from "../owners/managers";
 import { withValue } from "../plan/fields";
-import { planOf } from "../plan/plan";
+import { replacesDeletedPods, unscheduledPods } from "../plan/patch-target";
+import type { PlanDraft } from "../plan/plan";
 import { deletePods, SERVER_METADATA, type Step } from "../plan/steps";
 import { targetOf } from "../plan/target";
-import { type AdviceContext, type Adviser, checkWith, type Ranked } from "./adviser";
+import { type AdviceContext, type Adviser, firstAdvice, ifItWorks, type Ranked } from "./adviser";
 import { type ClaimEdit, claimEdits } from "./claim-edits";
 
 type Holder = ResourceClaim | ResourceClaimTemplate;
@@ -18,7 +19,6 @@ interface ClaimSource {
   object: Holder;
   /** For a template, the claims that were made from it and still wait. */
   copies: ResourceClaim[];
-  waiting: Pod[];
 }
 
 function specPath({ kind }: Holder): string[] {
@@ -37,25 +37,20 @@ function claimMadeFor({ status }: Pod, entry: string): string | undefined {
   return status?.resourceClaimStatuses?.find(({ name }) => name === entry)?.resourceClaimName;
 }
 
-function sourceOf(
-  claimName: string,
-  { cluster, target: { subject, pods, ref } }: AdviceContext,
-): ClaimSource | undefined {
-  const { pod } = subject;
-  const waiting = pods.filter(({ spec }) => !spec.nodeName);
+function sourceOf(claimName: string, { cluster, target }: AdviceContext): ClaimSource | undefined {
+  const { pod } = target.subject;
+  const { namespace } = target.ref;
   const entry = pod.spec.resourceClaims?.find(
     ({ name, resourceClaimTemplateName }) =>
       resourceClaimTemplateName && (claimMadeFor(pod, name) ?? `${pod.metadata.name}-${name}`) === claimName,
   );
   const object = entry
-    ? cluster.get("ResourceClaimTemplate", entry.resourceClaimTemplateName ?? "", ref.namespace)
-    : cluster.get("ResourceClaim", claimName, ref.namespace);
-  const copies = waiting
-    .flatMap(
-      (each) => cluster.get("ResourceClaim", (entry && claimMadeFor(each, entry.name)) ?? "", ref.namespace) ?? [],
-    )
+    ? cluster.get("ResourceClaimTemplate", entry.resourceClaimTemplateName ?? "", namespace)
+    : cluster.get("ResourceClaim", claimName, namespace);
+  const copies = unscheduledPods(target)
+    .flatMap((each) => cluster.get("ResourceClaim", (entry && claimMadeFor(each, entry.name)) ?? "", namespace) ?? [])
     .filter(({ status }) => !status?.allocation);
-  return object && { object, copies, waiting };
+  return object && { object, copies };
 }
 
 function recreate(object: Holder, after: ResourceClaimSpec): Step {
@@ -71,68 +66,49 @@ function recreate(object: Holder, after: ResourceClaimSpec): Step {
   };
 }
 
-/** A pod keeps the claim that was made for it. A bare pod would not come back, and a Job would count its pod as failed. */
-function renewCopies({ copies, waiting }: ClaimSource, edit: ClaimEdit, { target: { ref } }: AdviceContext): Step[] {
+/** A pod keeps the claim that was made for it, so either the pod or that claim must be created again. */
+function renewCopies(copies: ResourceClaim[], edit: ClaimEdit, { target }: AdviceContext): Step[] {
   if (copies.length === 0) return [];
-  if (!["Pod", "Job", "CronJob"].includes(ref.kind)) return deletePods(waiting);
+  if (replacesDeletedPods(target)) return deletePods(unscheduledPods(target));
   return copies.map((claim) => recreate(claim, specOf(edited(claim, edit))));
 }
 
-function planFor(source: ClaimSource, edit: ClaimEdit, context: AdviceContext): Ranked | undefined {
-  const { object, copies } = source;
-  const { cluster } = context;
-  const checked = checkWith(
-    context,
-    [object, ...copies].map((each) => edited(each, edit)),
-  );
-  if (checked.poolsAfter.length === 0) return undefined;
-
+function adviceOn({ object, copies }: ClaimSource, edit: ClaimEdit, context: AdviceContext): Ranked[] {
   const path: Path = [...specPath(object), ...edit.path];
   const before = nest(specPath(object), specOf(object)) as JsonObject;
   const inFile = { type: "resource" as const, object: targetOf(object), before, fields: [{ path, value: edit.value }] };
-  const keeper = managersOf(cluster, object).at(-1) ?? controllerRef(object);
+  const keeper = managersOf(context.cluster, object).at(-1) ?? controllerRef(object);
   const isTemplate = object.kind === "ResourceClaimTemplate";
   // A claim that a pod holds cannot be deleted, so only a template can be put back.
   const undo = isTemplate ? [recreate(edited(object, edit), specOf(object))] : undefined;
-  const plan = planOf({
+  const notes = [
+    keeper &&
+      `${keeper.kind} ${keeper.name} keeps this ${object.kind}, and may put it back. Make the same edit in its source.`,
+    isTemplate && "Every new pod that uses this template gets the change. Running pods keep their devices.",
+  ];
+  const draft: PlanDraft = {
     title: `${edit.title}, in ${object.kind} ${object.metadata.name}`,
     target: targetOf(object),
     paths: [formatPath(path)],
     steps: [
       { type: "in-source", object: inFile.object, edit: inFile },
       { ...recreate(object, specOf(edited(object, edit))), undo },
-      ...renewCopies(source, edit, context),
+      ...renewCopies(copies, edit, context),
     ],
     lasts: keeper === undefined,
-    notes: [
-      ...(keeper
-        ? [
-            `${keeper.kind} ${keeper.name} keeps this ${object.kind}, and may put it back. Make the same edit in its source.`,
-          ]
-        : []),
-      ...(isTemplate
-        ? ["Every new pod that uses this template gets the change. Running pods keep their devices."]
-        : []),
-    ],
+    notes: notes.filter((note) => typeof note === "string"),
     weakens: edit.weakens ? [edit.weakens] : [],
-    ...checked,
-  });
-  return { cost: edit.cost, plans: [plan] };
-}
-
-function firstThatWorks(source: ClaimSource, edits: ClaimEdit[], context: AdviceContext): Ranked[] {
-  for (const edit of edits) {
-    const found = planFor(source, edit, context);
-    if (found) return [found];
-  }
-  return [];
+  };
+  const changed = [object, ...copies].map((each) => edited(each, edit));
+  return ifItWorks(edit.cost, draft, context, changed);
 }
 
 /** Edits the claim, or the template that it was made from. Only an edit with which every replica runs is offered. */
 export const mendDeviceClaim: Adviser = (cause, context) => {
-  const source = cause.code === "devices" ? sourceOf(cause.reason.claim, context) : undefined;
-  if (!source || cause.code !== "devices") return [];
+  if (cause.code !== "devices") return [];
+  const source = sourceOf(cause.reason.claim, context);
+  if (!source) return [];
   return claimEdits(context.cluster, cause.reason, specOf(source.object)).flatMap((edits) =>
-    firstThatWorks(source, edits, context),
+    firstAdvice(edits, (edit) => adviceOn(source, edit, context)),
   );
 };

@@ -9,21 +9,23 @@ import type { Node } from "@/lib/k8s/types/node";
 import type { OfferedDevice, Shortage } from "@/lib/scheduler/plugins/dynamic-resources/reasons";
 import { stoppedBy } from "@/lib/scheduler/plugins/dynamic-resources/supply-words";
 import type { ReasonOf } from "@/lib/scheduler/reasons";
-import type { PlanDraft } from "../plan/plan";
 import { kubectl } from "../plan/steps";
 import { targetOf } from "../plan/target";
 import { COST } from "../search/costs";
-import { type AdviceContext, type Adviser, advise, askPlatform, checkWith, type Ranked, task } from "./adviser";
+import {
+  type AdviceContext,
+  type Adviser,
+  askPlatform,
+  checkWith,
+  ifItWorks,
+  platformTask,
+  type Ranked,
+} from "./adviser";
 
 /** More holders than this are not worth naming one by one. */
 const MOST_HOLDERS = 12;
 
-function ifItWorks(cost: number, draft: PlanDraft, context: AdviceContext, objects: KubeObject[]): Ranked[] {
-  const checked = objects.length > 0 ? checkWith(context, objects) : undefined;
-  return checked?.poolsAfter.length ? advise(cost, { ...draft, ...checked }) : [];
-}
-
-/** Fewer of the objects that still do, found by leaving out one at a time. */
+/** A subset of the objects with which the workload still runs, found by leaving out one at a time. */
 function fewest<Changed extends KubeObject>(objects: Changed[], context: AdviceContext): Changed[] {
   const works = (some: Changed[]): boolean => some.length > 0 && checkWith(context, some).poolsAfter.length > 0;
   if (!works(objects)) return [];
@@ -130,17 +132,10 @@ function republishPool(shortage: Shortage, context: AdviceContext): Ranked[] {
   const [first] = stoppedBy(shortage, "pool");
   if (!first) return [];
   const { driver, pool } = first.device;
-  const notes = [
-    {
-      text: "To see what the driver has published:",
-      command: kubectl("get", { kind: "ResourceSlice", name: "" }, `--field-selector=spec.driver=${driver}`),
-    },
-  ];
+  const command = kubectl("get", { kind: "ResourceSlice", name: "" }, `--field-selector=spec.driver=${driver}`);
+  const draft = { target: context.target.ref, notes: [{ text: "To see what the driver has published:", command }] };
   const wish = `restart driver ${driver} if it does not publish all of device pool ${pool} soon`;
-  return task(COST.mendOther, wish, { target: context.target.ref, notes }, [
-    context,
-    `that pool is ${first.fault.type}`,
-  ]);
+  return platformTask(context, COST.mendOther, wish, `that pool is ${first.fault.type}`, draft);
 }
 
 function devicesWanted({ why, count, deviceClass, selectors, claim, resource }: Shortage): string {
@@ -155,10 +150,10 @@ function addDevices(shortage: Shortage, pool: string, context: AdviceContext): R
   const draft = { target: context.target.ref };
   if (shortage.why !== "none-offered") {
     const wish = `add a node with ${devicesWanted(shortage)}`;
-    return task(COST.shrinkToRoom + 2, wish, draft, [context, "no node that it may use has them"]);
+    return platformTask(context, COST.shrinkToRoom + 2, wish, "no node that it may use has them", draft);
   }
   const wish = `start the driver of DeviceClass ${shortage.deviceClass} on pool ${pool}, or add nodes that have such devices`;
-  return task(COST.reshapePool, wish, draft, [context, "no ResourceSlice offers one there"]);
+  return platformTask(context, COST.reshapePool, wish, "no ResourceSlice offers one there", draft);
 }
 
 function forShortage(shortage: Shortage, { scope }: CauseOf<"devices">, context: AdviceContext): Ranked[] {
@@ -187,6 +182,6 @@ function declareFeature({ feature }: ReasonOf<"node-feature-missing">, pool: str
 export const mendDeviceSupply: Adviser = (cause, context) => {
   if (cause.code === "devices" && cause.reason.code === "devices-unavailable")
     return forShortage(cause.reason, cause, context);
-  const lacksFeature = cause.code === "filter-fails" && cause.reason.code === "node-feature-missing" && cause.reason;
-  return lacksFeature ? declareFeature(lacksFeature, cause.scope.pool, context) : [];
+  if (cause.code !== "filter-fails" || cause.reason.code !== "node-feature-missing") return [];
+  return declareFeature(cause.reason, cause.scope.pool, context);
 };

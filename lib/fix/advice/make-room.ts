@@ -9,7 +9,7 @@ import { podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { withFilterResult } from "@/lib/scheduler/run-filters";
 import { COST } from "../search/costs";
-import { type AdviceContext, type Adviser, task } from "./adviser";
+import { type AdviceContext, type Adviser, platformTask } from "./adviser";
 
 const MOST_TRIED = 8;
 const MOST_NAMED = 3;
@@ -44,8 +44,6 @@ export const makeRoom: Adviser = (cause, context) => {
       : "No pod of that node that podfit tried fits on another node now, so those need room too.",
   ];
   const target = { kind: "Node", name: node.name };
-  return task(COST.addNodes, `make room on ${node.name} by moving other pods off it`, { target, notes }, [
-    context,
-    "the only node that it can use is full",
-  ]);
+  const wish = `make room on ${node.name} by moving other pods off it`;
+  return platformTask(context, COST.addNodes, wish, "the only node that it can use is full", { target, notes });
 };

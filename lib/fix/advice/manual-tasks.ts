@@ -5,7 +5,7 @@ import { fullName } from "@/lib/k8s/kinds";
 import { formatAmount } from "@/lib/k8s/quantity";
 import type { DeviceReason } from "@/lib/scheduler/plugins/dynamic-resources/reasons";
 import { COST } from "../search/costs";
-import { type Adviser, task } from "./adviser";
+import { type Adviser, platformTask, task } from "./adviser";
 
 /** What must be done, and why. */
 interface Task {
@@ -112,5 +112,7 @@ export const manualTasks: Adviser = (cause, context) => {
     cause.code === "topology-key-missing" ||
     cause.code === "other-scheduler" ||
     actorFor(cause, ref.namespace, false) === "platform-team";
-  return task(COST.reshapePool + 1, found.wish, { target: ref }, isOthers ? [context, found.why] : undefined);
+  const cost = COST.reshapePool + 1;
+  const draft = { target: ref };
+  return isOthers ? platformTask(context, cost, found.wish, found.why, draft) : task(cost, found.wish, draft);
 };

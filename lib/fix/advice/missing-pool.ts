@@ -1,8 +1,8 @@
 import { counted } from "@/lib/base/english";
 import { describesMachine } from "@/lib/simulate/scale-up/requirements";
 import { backlogWith } from "../backlog/backlog";
-import { askForBacklog, backlogNote, forBacklog } from "../backlog/words";
-import { planOf } from "../plan/plan";
+import { backlogNote, describeBacklog, forBacklog } from "../backlog/words";
+import { planOf, platformRequest } from "../plan/plan";
 import { COST } from "../search/costs";
 import type { Adviser } from "./adviser";
 
@@ -20,7 +20,7 @@ export const restoreMissingPool: Adviser = (cause, { cluster, target, pool }) =>
     title: `Provide ${nodes}`,
     target: { kind: "NodePool", name: value },
     notes: [`The count assumes nodes like those of pool ${pool.name}.`, backlogNote(backlog)],
-    ...askForBacklog(backlog, `provide ${nodes}`, "no node has that label"),
+    ...platformRequest(`provide ${nodes}`, describeBacklog(backlog), "no node has that label"),
   });
   return [{ cost: COST.reshapePool, plans: [forBacklog(plan, backlog)] }];
 };

@@ -13,6 +13,7 @@ import { CORDON_TAINT, formatTaint } from "@/lib/k8s/tolerations";
 import type { Node, Taint } from "@/lib/k8s/types/node";
 import { figuresLike } from "@/lib/k8s/units";
 import { CLOUD_NOTE, changePool } from "../plan/node-pool";
+import type { PlanDraft } from "../plan/plan";
 import { type Action, kubectl, withUndo } from "../plan/steps";
 import type { FixTarget } from "../plan/target";
 import { COST } from "../search/costs";
@@ -22,19 +23,15 @@ import {
   advise,
   adviseChecked,
   askPlatform,
-  checkWith,
+  ifItWorks,
+  platformTask,
   type Ranked,
-  task,
 } from "./adviser";
 
 const MOST_DESCRIBED = 3;
 
-function namesOf(nodes: readonly NodeInfo[]): string[] {
-  return nodes.map(({ name }) => name);
-}
-
-function nodeRefs(names: string[]): FixTarget[] {
-  return names.map((name) => ({ kind: "Node", name }));
+function nodeRefs(nodes: readonly { name: string }[]): FixTarget[] {
+  return nodes.map(({ name }) => ({ kind: "Node", name }));
 }
 
 function uncordoned({ object, taints }: NodeInfo): Node {
@@ -44,37 +41,28 @@ function uncordoned({ object, taints }: NodeInfo): Node {
   };
 }
 
-function uncordon({ scope }: CauseOf<"cordoned">, context: AdviceContext): Ranked[] {
-  const names = namesOf(scope.nodes);
-  return adviseChecked(
-    COST.mendOther,
-    {
-      title: `Uncordon ${listed(names)}`,
-      target: { kind: "Node", name: names[0] ?? "" },
-      steps: [withUndo(kubectl("uncordon", nodeRefs(names)), kubectl("cordon", nodeRefs(names)))],
-      pool: scope.pool,
-      alsoNeeds: ["Find out first why they were cordoned: an upgrade or a repair may be under way."],
-      ...askPlatform(
-        context,
-        `uncordon ${listed(names)}, or say when that will be`,
-        "the nodes that it needs are cordoned",
-      ),
-    },
-    context,
-    scope.nodes.map(uncordoned),
-  );
+function uncordon({ scope: { nodes, pool } }: CauseOf<"cordoned">, context: AdviceContext): Ranked[] {
+  const names = listed(nodes.map(({ name }) => name));
+  const draft = {
+    title: `Uncordon ${names}`,
+    target: { kind: "Node", name: nodes[0]?.name ?? "" },
+    steps: [withUndo(kubectl("uncordon", nodeRefs(nodes)), kubectl("cordon", nodeRefs(nodes)))],
+    pool,
+    alsoNeeds: ["Find out first why they were cordoned: an upgrade or a repair may be under way."],
+    ...askPlatform(context, `uncordon ${names}, or say when that will be`, "the nodes that it needs are cordoned"),
+  };
+  return adviseChecked(COST.mendOther, draft, context, nodes.map(uncordoned));
 }
 
-function repair(names: string[], { state, cure, note }: Symptom, context: AdviceContext): Ranked[] {
-  const target = { kind: "Node", name: names[0] ?? "" };
-  const steps = [kubectl("describe", nodeRefs(names.slice(0, MOST_DESCRIBED)))];
+function repair(nodes: readonly { name: string }[], { state, cure, note }: Symptom, context: AdviceContext): Ranked[] {
+  const target = { kind: "Node", name: nodes[0]?.name ?? "" };
+  const steps = [kubectl("describe", nodeRefs(nodes.slice(0, MOST_DESCRIBED)))];
   const about =
     "The command shows the nodes' conditions and events. A toleration would only put the pod on a node that cannot run it.";
   const notes = note ? [note, about] : [about];
-  return task(COST.mendOther + 1, `${cure} ${listed(names)}`, { target, steps, notes }, [
-    context,
-    `the nodes that it needs are ${state}`,
-  ]);
+  const wish = `${cure} ${listed(nodes.map(({ name }) => name))}`;
+  const why = `the nodes that it needs are ${state}`;
+  return platformTask(context, COST.mendOther + 1, wish, why, { target, steps, notes });
 }
 
 /** A cluster on one machine grows by getting more of that machine. */
@@ -93,16 +81,13 @@ function enlarge({ resource, asked, allocatable, scope }: CauseOf<"too-big">, co
   const { needed, offered } = figuresLike(resource, asked);
   const [need, has] = [needed(asked), offered(allocatable)];
   const wish = `nodes with at least ${need}${/\d$/.test(need) ? "" : " of"} ${resource}`;
+  const why = `its largest node offers ${has}`;
   return advise(COST.reshapePool, {
     title: `Add ${wish}`,
     target: { kind: "NodePool", name: scope.pool },
     pool: scope.pool,
     notes: [`More nodes of the present size will not help: the largest offers ${has}.`],
-    ...askPlatform(
-      context,
-      `add ${wish}, with the labels and taints of pool ${scope.pool}`,
-      `its largest node offers ${has}`,
-    ),
+    ...askPlatform(context, `add ${wish}, with the labels and taints of pool ${scope.pool}`, why),
   });
 }
 
@@ -114,25 +99,23 @@ function label({ requirements, isOwnNode }: CauseOf<"label-nowhere">, context: A
     return [];
   const labels = Object.fromEntries(requirements.map(({ key, values }) => [key, values?.[0] ?? ""]));
   const wanted = listed(requirements.map(formatRequirement));
-  const onNodes = (words: string[]): Action => kubectl("label", nodeRefs(namesOf(pool.nodes)), ...words);
+  const onNodes = (words: string[]): Action => kubectl("label", nodeRefs(pool.nodes), ...words);
   const add = onNodes(Object.entries(labels).map(([key, value]) => `${key}=${value}`));
   const labelled = pool.nodes.map(({ object }) => ({
     ...object,
     metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...labels } },
   }));
-  const check = checkWith(context, labelled);
   const cloud = changePool(pool, { verb: "add-labels", labels });
-  if (check.poolsAfter.length === 0) return [];
-  return advise(isOwnNode ? COST.loosen : COST.otherTeam, {
+  const draft: PlanDraft = {
     title: `Label the nodes of pool ${pool.name} with ${wanted}`,
     target: { kind: "NodePool", name: pool.name },
     steps: [withUndo(add, onNodes(Object.keys(labels).map((key) => `${key}-`)))],
     alternatives: cloud ? [{ label: "For the pool's future nodes too", language: "bash", action: cloud }] : undefined,
     pool: pool.name,
     alsoNeeds: ["The label must be true of these nodes, and nodes that join later need it too."],
-    ...check,
     ...askPlatform(context, `label pool ${pool.name} with ${wanted}`, "no node has that label"),
-  });
+  };
+  return ifItWorks(isOwnNode ? COST.loosen : COST.otherTeam, draft, context, labelled);
 }
 
 /** A provider puts its own taints back, and those that guard add-ons, hardware or the control plane are there on purpose. */
@@ -147,15 +130,11 @@ function isRemovable(taint: Taint): boolean {
 
 function untaint({ scope, taints, noWorkers, basis }: CauseOf<"untolerated">, context: AdviceContext): Ranked[] {
   const { pool } = context;
-  if (
-    !pool ||
-    scope.nodes.some(virtualPlatformOf) ||
-    !(noWorkers || (basis === "evidence" && taints.every(isRemovable)))
-  )
-    return [];
+  const mayRemove = noWorkers || (basis === "evidence" && taints.every(isRemovable));
+  if (!pool || !mayRemove || scope.nodes.some(virtualPlatformOf)) return [];
   const named = listed(taints.map(formatTaint));
   const onNodes = (suffix: string): Action =>
-    kubectl("taint", nodeRefs(namesOf(scope.nodes)), ...taints.map((taint) => formatTaint(taint) + suffix));
+    kubectl("taint", nodeRefs(scope.nodes), ...taints.map((taint) => formatTaint(taint) + suffix));
   const cloud = changePool(pool, { verb: "remove-taints", taints });
   const untainted = scope.nodes.map(({ object, taints: all }) => ({
     ...object,
@@ -178,10 +157,9 @@ function untaint({ scope, taints, noWorkers, basis }: CauseOf<"untolerated">, co
 
 function addOpenPool({ scope }: CauseOf<"untolerated">, context: AdviceContext): Ranked[] {
   const notes = [`Pool ${scope.pool} is tainted so that applications cannot starve DNS and the other add-ons.`];
-  return task(COST.reservedPool, "add a pool for workloads, with no taint", { target: context.target.ref, notes }, [
-    context,
-    "every node is reserved for the cluster's add-ons",
-  ]);
+  const wish = "add a pool for workloads, with no taint";
+  const why = "every node is reserved for the cluster's add-ons";
+  return platformTask(context, COST.reservedPool, wish, why, { target: context.target.ref, notes });
 }
 
 export const changeNodes: Adviser = (cause, context) => {
@@ -189,9 +167,9 @@ export const changeNodes: Adviser = (cause, context) => {
     case "cordoned":
       return cause.keeper ? [] : uncordon(cause, context);
     case "nodes-unwell":
-      return cause.agent?.isOwn ? [] : repair(namesOf(cause.scope.nodes), cause.symptom, context);
+      return cause.agent?.isOwn ? [] : repair(cause.scope.nodes, cause.symptom, context);
     case "node-down":
-      return repair([cause.node], symptomOf(NOT_READY, cause.detail), context);
+      return repair([{ name: cause.node }], symptomOf(NOT_READY, cause.detail), context);
     case "too-big":
       return cause.scope.local ? enlargeLocal(cause, cause.scope.local, COST.reshapePool) : enlarge(cause, context);
     case "full":

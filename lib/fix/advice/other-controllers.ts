@@ -1,5 +1,5 @@
 import { listed } from "@/lib/base/english";
-import { flatten } from "@/lib/base/prose";
+import { capitalise, flatten } from "@/lib/base/prose";
 import { actorFor } from "@/lib/diagnose/actor";
 import type { CauseOf, Imposed, Scope } from "@/lib/diagnose/cause";
 import { platformCure, requestCure, serviceCure } from "@/lib/diagnose/cures";
@@ -9,12 +9,23 @@ import type { SchedulerKeeper } from "@/lib/diagnose/schedulers";
 import type { CordonKeeper } from "@/lib/k8s/cordons";
 import { formatRequirement, formatSelector } from "@/lib/k8s/selectors";
 import { withFilterResult } from "@/lib/scheduler/run-filters";
+import { replacesDeletedPods, unscheduledPods } from "../plan/patch-target";
+import { withoutSelector } from "../plan/spec-edits";
 import { deletePods } from "../plan/steps";
 import { nameOf, refTo } from "../plan/target";
 import { COST } from "../search/costs";
-import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked, setFields, task } from "./adviser";
+import {
+  type AdviceContext,
+  type Adviser,
+  advise,
+  askPlatform,
+  platformTask,
+  type Ranked,
+  setFields,
+  task,
+} from "./adviser";
 
-// Something else has put its mark on the pod or on the nodes. The fix is with that, and the mark is left alone.
+// Another controller added the gate, cordon, selector or request. The fix goes to that controller, which would undo an edit.
 
 function askKeeper({ gate, name, lifts, said }: GateKeeper, context: AdviceContext): Ranked[] {
   const notes = [
@@ -24,7 +35,7 @@ function askKeeper({ gate, name, lifts, said }: GateKeeper, context: AdviceConte
   const wish = said
     ? `settle what ${said.kind} ${said.name} reports (${flatten(said.message)}), so that ${name} releases the pod`
     : `find out why ${name} has not released the pod`;
-  return task(COST.mendOther, wish, { target: context.target.ref, notes }, [context, why]);
+  return platformTask(context, COST.mendOther, wish, why, { target: context.target.ref, notes });
 }
 
 function satisfyKeeper({ name, cure }: SchedulerKeeper, { target }: AdviceContext): Ranked[] {
@@ -39,7 +50,7 @@ function awaitKeeper({ name, mark }: CordonKeeper, { nodes }: Scope, context: Ad
   ];
   const wish = `let ${name} finish with ${listed(names)}, or find out why it is stuck`;
   const target = { kind: "Node", name: names[0] ?? "" };
-  return task(COST.mendOther, wish, { target, notes }, [context, "the nodes that it needs are cordoned"]);
+  return platformTask(context, COST.mendOther, wish, "the nodes that it needs are cordoned", { target, notes });
 }
 
 function enterPlatform(cause: CauseOf<"platform-node">, context: AdviceContext): Ranked[] {
@@ -50,15 +61,12 @@ function enterPlatform(cause: CauseOf<"platform-node">, context: AdviceContext):
   const hasEdit = agent && cause.scope?.nodes.every(({ labels }) => labels[platform.virtualLabel?.[0] ?? ""]);
   if (hasEdit) return [];
   const why = `the nodes that it may use belong to ${platform.name}, which has not taken it`;
-  return task(
-    COST.mendOther,
-    platformCure(cause, subject),
-    { target: ref, notes },
-    isOthers ? [context, why] : undefined,
-  );
+  const cure = platformCure(cause, subject);
+  const draft = { target: ref, notes };
+  return isOthers ? platformTask(context, COST.mendOther, cure, why, draft) : task(COST.mendOther, cure, draft);
 }
 
-function freeNamespace(imposed: Imposed & { kind: "Namespace" }, context: AdviceContext): Ranked[] {
+function freeNamespace(imposed: Imposed & { kind: "Namespace" }, cost: number, context: AdviceContext): Ranked[] {
   const { cluster, target } = context;
   const { name, annotation, requirement } = imposed;
   const old = cluster.get("Namespace", name)?.metadata.annotations?.[annotation] ?? "";
@@ -67,19 +75,15 @@ function freeNamespace(imposed: Imposed & { kind: "Namespace" }, context: Advice
     .split(",")
     .filter((pair) => pair.split("=")[0]?.trim() !== requirement.key)
     .join(",");
-  const edit = setFields(
-    { kind: "Namespace", name },
-    ["metadata", "annotations"],
-    { [annotation]: old },
-    { [annotation]: rest },
-  );
-  const isReplaced = !["Pod", "Job", "CronJob"].includes(target.ref.kind);
+  const namespace = { kind: "Namespace", name };
+  const edit = setFields(namespace, ["metadata", "annotations"], { [annotation]: old }, { [annotation]: rest });
+  const isReplaced = replacesDeletedPods(target);
   const selector = formatRequirement(requirement);
   const wish = `remove ${selector} from the annotation ${annotation} of namespace ${name}`;
-  return advise(COST.mendOther, {
-    title: `Remove ${selector} from the annotation ${annotation} of namespace ${name}`,
+  return advise(cost, {
+    title: capitalise(wish),
     ...edit,
-    steps: [...edit.steps, ...(isReplaced ? deletePods(target.pods.filter(({ spec }) => !spec.nodeName)) : [])],
+    steps: [...edit.steps, ...(isReplaced ? deletePods(unscheduledPods(target)) : [])],
     weakens: [`Every new pod of namespace ${name} may then run on nodes without ${selector}.`],
     alsoNeeds: isReplaced ? [] : ["A pod keeps the selector that it was created with, so create it again afterwards."],
     notes: ["Not verified: podfit cannot run the admission plugin that reads this annotation."],
@@ -91,24 +95,26 @@ function freeNamespace(imposed: Imposed & { kind: "Namespace" }, context: Advice
 function widenNamespace(imposed: Imposed, context: AdviceContext): Ranked[] {
   if (imposed.kind !== "Namespace") return [];
   const { pod } = context.target.subject;
-  const { [imposed.requirement.key]: _, ...nodeSelector } = pod.spec.nodeSelector ?? {};
-  const freed = { ...pod, spec: { ...pod.spec, nodeSelector } };
+  const freed = { ...pod, spec: withoutSelector(pod.spec, imposed.requirement.key) };
   const helps = withFilterResult(context.cluster, freed, ({ verdict }) => verdict === "fits");
   // A namespace that is sent to tainted nodes is meant to tolerate them.
   const isReserved = context.pool?.nodes.some(({ taints }) => taints.length > 0);
   const cost = isReserved ? COST.reservedPool + COST.mendOther : COST.otherTeam;
-  return helps ? freeNamespace(imposed, context).map((way) => ({ ...way, cost })) : [];
+  return helps ? freeNamespace(imposed, cost, context) : [];
 }
 
 function liftSelector(imposed: Imposed, context: AdviceContext): Ranked[] {
-  if (imposed.kind === "Namespace") return freeNamespace(imposed, context);
+  if (imposed.kind === "Namespace") return freeNamespace(imposed, COST.mendOther, context);
   const selector = formatRequirement(imposed.requirement);
   if (imposed.kind === "RuntimeClass") {
     const wish = `give RuntimeClass ${imposed.name} nodes that the pod can use, with its runtime and the label ${selector}, or correct its selector`;
     const notes = [
       "The label says that a node has the runtime. On a node that lacks it, the pod would be scheduled and then fail to start.",
     ];
-    return task(COST.mendOther, wish, { target: refTo(imposed), notes }, [context, `that class selects ${selector}`]);
+    return platformTask(context, COST.mendOther, wish, `that class selects ${selector}`, {
+      target: refTo(imposed),
+      notes,
+    });
   }
   const { ref } = context.target;
   const notes = [
@@ -116,7 +122,7 @@ function liftSelector(imposed: Imposed, context: AdviceContext): Ranked[] {
     `On OpenShift, an empty openshift.io/node-selector annotation on namespace ${ref.namespace} turns the cluster's default selector off.`,
   ];
   const wish = `exempt ${nameOf(ref)} from the admission rule that adds the selector ${selector}`;
-  return task(COST.mendOther, wish, { target: ref, notes }, [context, "that selector leaves its pod no node"]);
+  return platformTask(context, COST.mendOther, wish, "that selector leaves its pod no node", { target: ref, notes });
 }
 
 /** A request that admission made is lowered where it was made. A LimitRange comes after the workload's own override. */
@@ -125,12 +131,12 @@ function lowerAtSource(cause: CauseOf<"full" | "too-big">, context: AdviceContex
   const { ref } = context.target;
   if (!unchosen) return [];
   const { source, name = "", defaulted, rewritten } = unchosen;
-  const asking: [AdviceContext, string] = [context, `no node has the ${resource} that this makes its pod request`];
+  const why = `no node has the ${resource} that this makes its pod request`;
   if (defaulted?.from === "limit-range") {
     const target = { kind: "LimitRange", namespace: ref.namespace, name: defaulted.name };
     const weakens = [`Every new container of namespace ${ref.namespace} that states no request gets less.`];
     const wish = `lower the default ${resource} request of LimitRange ${defaulted.name}`;
-    return task(COST.otherTeam, wish, { target, weakens }, asking);
+    return platformTask(context, COST.otherTeam, wish, why, { target, weakens });
   }
   if (!isImposed(unchosen)) return [];
   const notes = ["An edit of the workload does not help, because admission sets this again in every new pod."];
@@ -138,8 +144,8 @@ function lowerAtSource(cause: CauseOf<"full" | "too-big">, context: AdviceContex
     const target = { kind: "VerticalPodAutoscaler", namespace: ref.namespace, name: rewritten.autoscaler };
     return task(COST.override, requestCure(unchosen), { target, notes });
   }
-  const target = source === "overhead" ? { kind: "RuntimeClass", name } : ref;
-  return task(COST.override, requestCure(unchosen), { target, notes: source === "overhead" ? [] : notes }, asking);
+  const draft = source === "overhead" ? { target: { kind: "RuntimeClass", name } } : { target: ref, notes };
+  return platformTask(context, COST.override, requestCure(unchosen), why, draft);
 }
 
 /** k3s writes such a DaemonSet from its Service, and would write any edit back. */

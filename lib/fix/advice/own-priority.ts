@@ -1,6 +1,6 @@
 import type { PriorityClass } from "@/lib/k8s/types/policy";
-import { withSpec } from "../plan/spec-edits";
-import { kubectl, withUndo } from "../plan/steps";
+import { withPriorityClass, withSpec } from "../plan/spec-edits";
+import { createObject } from "../plan/steps";
 import { propose } from "../propose";
 import { COST } from "../search/costs";
 import { EVICTS } from "../search/remedies/priority";
@@ -16,8 +16,7 @@ export const createOwnPriority: Adviser = (cause, { cluster, target }) => {
   const isFull = cause.code === "pod-slots" || (cause.code === "full" && cause.leaving.length === 0);
   const object = { kind: "PriorityClass", name: `${ref.name}-priority` };
   if (!isFull || ref.kind !== "DaemonSet" || cluster.get("PriorityClass", object.name)) return [];
-  const { priority: _, preemptionPolicy: _policy, ...spec } = before.template.spec;
-  const after = withSpec(before, { ...spec, priorityClassName: object.name });
+  const after = withSpec(before, withPriorityClass(before.template.spec, object.name));
   const priorityClass: PriorityClass = {
     apiVersion: "scheduling.k8s.io/v1",
     kind: "PriorityClass",
@@ -30,7 +29,7 @@ export const createOwnPriority: Adviser = (cause, { cluster, target }) => {
     const edits = [{ title: `Give it a new priority class, ${object.name}`, weakens: EVICTS }];
     return outcome ? propose(cluster, target, { edits, after, outcome }) : [];
   });
-  const create = withUndo(kubectl("create", object, `--value=${AGENT_PRIORITY}`), kubectl("delete", object));
+  const create = createObject(object, `--value=${AGENT_PRIORITY}`);
   const whole = plans.map((plan) => (plan.steps.length > 0 ? { ...plan, steps: [create, ...plan.steps] } : plan));
   return whole.length > 0 ? [{ cost: COST.agentPriority + 0.5, plans: whole }] : [];
 };

@@ -6,11 +6,11 @@ import type { StartProblem } from "@/lib/diagnose/start-problems";
 import { DISK_FULL } from "@/lib/diagnose/symptoms";
 import { isPending } from "@/lib/k8s/pods";
 import { withFilterResult } from "@/lib/scheduler/run-filters";
-import type { PlanDraft } from "../plan/plan";
+import type { UntitledDraft } from "../plan/plan";
 import { deletePods, kubectl, withUndo } from "../plan/steps";
 import { targetOf } from "../plan/target";
 import { COST } from "../search/costs";
-import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked, task } from "./adviser";
+import { type AdviceContext, type Adviser, advise, askPlatform, platformTask, type Ranked, task } from "./adviser";
 import { startAgent } from "./agents";
 
 // The pod has a node, and does not start there.
@@ -40,7 +40,7 @@ function aimOf(
   problem: StartProblem,
   { node, container = "" }: CauseOf<"not-starting">,
   { target }: AdviceContext,
-): Omit<PlanDraft, "title"> {
+): UntitledDraft {
   const { ref, subject } = target;
   const ofNode = { kind: "Node", name: node };
   switch (problem.type) {
@@ -68,15 +68,9 @@ function aimOf(
   }
 }
 
-function curing(
-  cause: Cause,
-  cure: string,
-  draft: Omit<PlanDraft, "title">,
-  why: string,
-  context: AdviceContext,
-): Ranked[] {
-  const actor = actorFor(cause, context.target.ref.namespace, false);
-  return task(COST.mendOther, cure, draft, actor === "platform-team" ? [context, why] : undefined);
+function curing(cause: Cause, cure: string, draft: UntitledDraft, why: string, context: AdviceContext): Ranked[] {
+  const isOthers = actorFor(cause, context.target.ref.namespace, false) === "platform-team";
+  return isOthers ? platformTask(context, COST.mendOther, cure, why, draft) : task(COST.mendOther, cure, draft);
 }
 
 function startPod(problem: StartProblem, cause: CauseOf<"not-starting">, context: AdviceContext): Ranked[] {
@@ -89,7 +83,7 @@ function startPod(problem: StartProblem, cause: CauseOf<"not-starting">, context
   const why = `node ${cause.node} cannot start its pod${cause.message ? ` (${cause.message})` : ""}`;
   const cure =
     "agent" in problem && problem.agent && node
-      ? startAgent(problem.agent, { pool: cluster.poolOf(node).name }, "the pod then starts", context)
+      ? startAgent(problem.agent, cluster.poolOf(node).name, "the pod then starts", context)
       : curing(cause, startCure(problem, cause, subject), aimOf(problem, cause, context), why, context);
   return [...cure, ...(OF_ONE_NODE.includes(problem.type) ? leaveNode(cause.node, context) : [])];
 }

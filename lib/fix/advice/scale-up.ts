@@ -7,20 +7,24 @@ import { formatAmount } from "@/lib/k8s/quantity";
 import { podRequests } from "@/lib/k8s/requests";
 import { selectsNode } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
+import type { PodSpec } from "@/lib/k8s/types/pod";
 import { capacityOf } from "@/lib/simulate/scale-up/likeness";
 import type { NodeGroup } from "@/lib/simulate/scale-up/node-group";
 import { predictScaleUp, type ScaleUp } from "@/lib/simulate/scale-up/predict";
 import type { ScalablePool } from "@/lib/simulate/scale-up/scalable-pools";
 import { backlogWith } from "../backlog/backlog";
-import { askForBacklog, backlogNote, forBacklog } from "../backlog/words";
+import { backlogNote, describeBacklog, forBacklog } from "../backlog/words";
 import { CLOUD_NOTE, changePool } from "../plan/node-pool";
-import { type FixPlan, withNotes } from "../plan/plan";
+import { unscheduledPods } from "../plan/patch-target";
+import { type FixPlan, planOf, platformRequest, withNotes } from "../plan/plan";
 import { tolerating, withSpec } from "../plan/spec-edits";
-import type { NamedObject } from "../plan/target";
+import { type NamedObject, nameOf } from "../plan/target";
 import { propose } from "../propose";
 import { COST } from "../search/costs";
 import { reservation } from "../search/remedies/taints";
 import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked, setFields } from "./adviser";
+
+type AtLimit = ScaleUp & { outcome: "at-limit" };
 
 const AUTOSCALER_NOTE = "Not verified: podfit cannot tell whether the provider will deliver the node.";
 
@@ -29,8 +33,8 @@ function sourceOf({ source }: NodeGroup): NamedObject {
 }
 
 /** Room for one more node, and for as many as the other waiting replicas need. */
-function newLimit({ limit, needed }: ScaleUp & { outcome: "at-limit" }, { cluster, target }: AdviceContext): number {
-  const waiting = target.pods.filter(({ spec }) => !spec.nodeName).length;
+function newLimit({ limit, needed }: AtLimit, { cluster, target }: AdviceContext): number {
+  const waiting = unscheduledPods(target).length;
   const perNode = needed - limit.used;
   const perPod = podRequests(target.subject.pod, cluster.features).get(limit.resource) ?? 0;
   // A node's DaemonSets and reserves take some of it, so pods that add up to a whole node do not fit one.
@@ -39,28 +43,18 @@ function newLimit({ limit, needed }: ScaleUp & { outcome: "at-limit" }, { cluste
 }
 
 /** A limit that is raised for one workload of a backlog would be used up by whichever pods come first. */
-function raiseLimit(pool: ScalablePool, scaleUp: ScaleUp & { outcome: "at-limit" }, context: AdviceContext): Ranked[] {
+function raiseLimit(pool: ScalablePool, scaleUp: AtLimit, context: AdviceContext): FixPlan {
   const { cluster, target } = context;
   const { used, resource } = scaleUp.limit;
   const existing = cluster.pools.find(({ name }) => name === pool.name);
   const backlog = existing && backlogWith(cluster, existing, target);
-  const why = "the pool may add no more nodes";
-  if (!backlog)
-    return limitPlans(pool, scaleUp, newLimit(scaleUp, context), cluster, (wish) => askPlatform(context, wish, why));
+  if (!backlog) return limitPlan(cluster, pool, scaleUp, newLimit(scaleUp, context), nameOf(target.ref));
   const size = used + backlog.nodes * (capacityOf(backlog.template, resource) || scaleUp.needed - used);
-  return limitPlans(pool, scaleUp, size, cluster, (wish) => askForBacklog(backlog, wish, why)).map((way) => ({
-    ...way,
-    plans: way.plans.map((plan) => forBacklog(withNotes(plan, backlogNote(backlog)), backlog)),
-  }));
+  const plan = limitPlan(cluster, pool, scaleUp, size, describeBacklog(backlog));
+  return forBacklog(withNotes(plan, backlogNote(backlog)), backlog);
 }
 
-function limitPlans(
-  pool: ScalablePool,
-  scaleUp: ScaleUp & { outcome: "at-limit" },
-  size: number,
-  cluster: Cluster,
-  ask: (wish: string) => Pick<FixPlan, "actor" | "request">,
-): Ranked[] {
+function limitPlan(cluster: Cluster, pool: ScalablePool, scaleUp: AtLimit, size: number, blocked: string): FixPlan {
   const { group, limit } = scaleUp;
   const [from, to] = [formatAmount(limit.resource, limit.limit), formatAmount(limit.resource, size)];
   const wish = `the ${limit.resource === "nodes" ? "node" : limit.resource} limit of pool ${pool.name} from ${from} to ${to}`;
@@ -68,19 +62,19 @@ function limitPlans(
     title: `Raise ${wish}`,
     pool: pool.name,
     poolsAfter: [pool.name],
-    ...ask(`raise ${wish}`),
+    ...platformRequest(`raise ${wish}`, blocked, "the pool may add no more nodes"),
   };
   const field = limit.path?.at(-1);
   if (limit.path && field) {
     const old = valueAt(cluster.get(group.source.kind, group.source.name, group.source.namespace), limit.path);
     const value = limit.fixed ? size : to;
     const edit = setFields(sourceOf(group), limit.path.slice(0, -1), { [field]: old }, { [field]: value });
-    return advise(COST.mendOther, { ...common, ...edit, notes: [AUTOSCALER_NOTE] });
+    return planOf({ ...common, ...edit, notes: [AUTOSCALER_NOTE] });
   }
   const existing = cluster.pools.find(({ name }) => name === pool.name);
   const step = existing && changePool(existing, { verb: "set-maximum", from: limit.limit, to: size });
   const target = { kind: "NodePool", name: pool.name };
-  return advise(COST.mendOther, { ...common, target, steps: step ? [step] : [], notes: [CLOUD_NOTE] });
+  return planOf({ ...common, target, steps: step ? [step] : [], notes: [CLOUD_NOTE] });
 }
 
 /** For a pool that has no nodes, and so none for the search to try. `asked`: the user chose this pool. */
@@ -99,7 +93,7 @@ export function enterEmptyPool(pool: ScalablePool, context: AdviceContext, asked
   const nodeSelector = selectsNone
     ? before.template.spec.nodeSelector
     : { ...before.template.spec.nodeSelector, ...selector };
-  const edited = (spec: typeof subject.pod.spec): typeof spec => ({ ...tolerating(spec, taints), nodeSelector });
+  const edited = (spec: PodSpec): PodSpec => ({ ...tolerating(spec, taints), nodeSelector });
   if (predictScaleUp(cluster, { ...subject.pod, spec: edited(subject.pod.spec) }, pool).outcome === "would-not-fit")
     return [];
 
@@ -119,7 +113,7 @@ export function enterEmptyPool(pool: ScalablePool, context: AdviceContext, asked
 }
 
 function adviceOn({ code, pool, scaleUp }: ScaleUpCause, context: AdviceContext): Ranked[] {
-  if (scaleUp.outcome === "at-limit") return raiseLimit(pool, scaleUp, context);
+  if (scaleUp.outcome === "at-limit") return [{ cost: COST.mendOther, plans: [raiseLimit(pool, scaleUp, context)] }];
   const aim = { target: sourceOf(scaleUp.group), pool: pool.name };
   if (code === "scale-up") {
     const { lastFailure } = scaleUp.group;

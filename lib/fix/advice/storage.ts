@@ -5,6 +5,7 @@ import type { ProvisioningProblem } from "@/lib/diagnose/provisioning";
 import { isNodeKey } from "@/lib/diagnose/volume-ties";
 import { isDefaultClass, NO_PROVISIONER, SELECTED_NODE, waitsForConsumer } from "@/lib/k8s/claims";
 import type { PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
+import { replacesDeletedPods, unscheduledPods } from "../plan/patch-target";
 import { type Action, deletePods, kubectl, SERVER_METADATA, withUndo } from "../plan/steps";
 import { targetOf } from "../plan/target";
 import { COST } from "../search/costs";
@@ -14,6 +15,7 @@ import {
   advise,
   askPlatform,
   checkWith,
+  platformTask,
   type Ranked,
   setFields,
   task,
@@ -35,9 +37,9 @@ function likeliestClass({ classes, meant }: CauseOf<"claim-unbound">): StorageCl
   );
 }
 
-/** The scheduler can miss a claim's update, and then waits five minutes. A Job would count a deleted pod as failed. */
-function retryNow({ target: { ref, pods } }: AdviceContext): Action[] {
-  return ["Pod", "Job", "CronJob"].includes(ref.kind) ? [] : deletePods(pods.filter(({ spec }) => !spec.nodeName));
+/** The scheduler can miss a claim's update, and then waits five minutes. */
+function retryNow({ target }: AdviceContext): Action[] {
+  return replacesDeletedPods(target) ? deletePods(unscheduledPods(target)) : [];
 }
 
 /** A claim that never had a class may be given one. An empty name is a choice, and cannot be changed. */
@@ -56,6 +58,7 @@ function giveClass(claim: PersistentVolumeClaim, storageClass: StorageClass, con
     weakens: ["A claim's class cannot be changed again."],
     ...common,
   });
+  const why = `claim ${claim.metadata.name} names no class, and there is no default`;
   const asDefault = advise(COST.mendOther + 1, {
     title: `Make ${name} the default StorageClass`,
     ...setFields(
@@ -66,11 +69,7 @@ function giveClass(claim: PersistentVolumeClaim, storageClass: StorageClass, con
     ),
     weakens: [`Every claim without a class gets ${name}, in every namespace.`],
     ...common,
-    ...askPlatform(
-      context,
-      `make ${name} the default StorageClass`,
-      `claim ${claim.metadata.name} names no class, and there is no default`,
-    ),
+    ...askPlatform(context, `make ${name} the default StorageClass`, why),
   });
   return isDefaultClass(storageClass) ? onClaim : [...onClaim, ...asDefault];
 }
@@ -80,6 +79,7 @@ function copyClass(claim: string, missing: string, model: StorageClass, context:
   const { name } = model.metadata;
   const target = { kind: "StorageClass", name: missing };
   const patch = { metadata: { ...SERVER_METADATA, name: missing, annotations: null, labels: null } };
+  const why = `claim ${claim} names that class, which does not exist`;
   return advise(COST.mendOther, {
     title: `Create StorageClass ${missing} as a copy of ${name}`,
     target,
@@ -88,11 +88,7 @@ function copyClass(claim: string, missing: string, model: StorageClass, context:
       PROVISIONER_NOTE,
       `A claim's class cannot be edited. To use ${name} itself, name it in the manifest of a new claim.`,
     ],
-    ...askPlatform(
-      context,
-      `create StorageClass ${missing}, like ${name}`,
-      `claim ${claim} names that class, which does not exist`,
-    ),
+    ...askPlatform(context, `create StorageClass ${missing}, like ${name}`, why),
   });
 }
 
@@ -113,7 +109,7 @@ function mendProvisioning(problem: ProvisioningProblem, context: AdviceContext):
       : "No node has registered that driver, and it has no CSIDriver object. A cloud's driver also needs permission to create disks.",
   ];
   const target = { kind: "CSIDriver", name: provisioner };
-  return task(COST.mendOther, cure, { target, notes }, [context, `claim ${claim} gets no volume`]);
+  return platformTask(context, COST.mendOther, cure, `claim ${claim} gets no volume`, { target, notes });
 }
 
 export const mendClaim: Adviser = (cause, context) => {
@@ -164,7 +160,7 @@ export const leaveLostVolume: Adviser = (cause, context) => {
   if (cause.code === "volume" && (cause.reason.code === "claim-lost" || cause.reason.code === "volume-missing")) {
     const { claim, volume } = cause.reason;
     const why = `claim ${claim} is bound to it, and it is gone`;
-    const restore = task(COST.mendOther, `restore volume ${volume}`, { target: ref }, [context, why]);
+    const restore = platformTask(context, COST.mendOther, `restore volume ${volume}`, why, { target: ref });
     return [...restore, ...startEmpty(claim, "the volume cannot be restored", context)];
   }
   if (cause.code === "nodes-unwell" && cause.symptom.mayBeLost) {
@@ -179,9 +175,7 @@ export const leaveLostVolume: Adviser = (cause, context) => {
   if (claim && !claim.spec.volumeName) return forgetNode(claim, node, context);
   const notes = ["A new node does not help: it has another name, and none of the data."];
   const why = `the data of claim ${cause.claim} is on that node's disk`;
-  const revive = task(COST.mendOther, `bring node ${node} back`, { target: { kind: "Node", name: node }, notes }, [
-    context,
-    why,
-  ]);
+  const target = { kind: "Node", name: node };
+  const revive = platformTask(context, COST.mendOther, `bring node ${node} back`, why, { target, notes });
   return [...revive, ...startEmpty(cause.claim, `${node} is gone for good`, context)];
 };

@@ -13,7 +13,7 @@ import { SchedulingCycle } from "@/lib/scheduler/cycle";
 import { isFailure } from "@/lib/scheduler/status";
 import { followsOthers } from "@/lib/simulate/order";
 import { addNode, plansByZone, type ZonePlan } from "../advice/zone-plans";
-import type { PatchTarget } from "../plan/patch-target";
+import { type PatchTarget, unscheduledPods } from "../plan/patch-target";
 import { nodesToHold, type Packing } from "./pack";
 import { needsOnlyRoom, type WaitingPods, waitingForRoom } from "./waiting";
 
@@ -100,15 +100,11 @@ function findBacklogs(cluster: Cluster, pool: Pool, labels?: Labels): Map<Pod, B
 }
 
 /** The backlog for nodes like a pool's, with these labels, if one holds every pod that the target lacks. */
-export function backlogWith(
-  cluster: Cluster,
-  pool: Pool,
-  { pods, workload }: PatchTarget,
-  labels?: Labels,
-): Backlog | undefined {
+export function backlogWith(cluster: Cluster, pool: Pool, target: PatchTarget, labels?: Labels): Backlog | undefined {
+  const { pods, workload } = target;
   // A controller that has yet to make some pods will need room that no backlog counts.
   if (workload && pods.length < (replicasOf(workload) ?? 0)) return undefined;
-  const waiting = pods.filter(({ spec }) => !spec.nodeName);
+  const waiting = unscheduledPods(target);
   if (waiting.length === 0 || !waiting.every((pod) => needsOnlyRoom(cluster, pod))) return undefined;
   const key = `backlogs of ${pool.name} ${JSON.stringify(labels)}`;
   const backlogs = cluster.memo(key, () => findBacklogs(cluster, pool, labels));

@@ -100,6 +100,15 @@ export function lastingRef({ ref, subject }: PatchTarget): FixTarget {
   return owner ? { kind: owner.kind, namespace: ref.namespace, name: owner.name } : ref;
 }
 
+export function unscheduledPods({ pods }: PatchTarget): Pod[] {
+  return pods.filter(({ spec }) => !spec.nodeName);
+}
+
+/** Whether a deleted pod is simply created again. A bare pod is not, and a Job counts it as failed. */
+export function replacesDeletedPods({ ref }: PatchTarget): boolean {
+  return !["Pod", "Job", "CronJob"].includes(ref.kind);
+}
+
 /** What the controller knows its pods by. These labels cannot be edited. */
 export function selectorOf({ workload }: PatchTarget): LabelSelector | undefined {
   if (workload?.kind === "ReplicationController") return { matchLabels: workload.spec.selector };

@@ -52,9 +52,13 @@ export interface FixPlan {
 }
 
 export type PlanDraft = Pick<FixPlan, "title" | "target"> & Partial<FixPlan>;
+export type UntitledDraft = Omit<PlanDraft, "title">;
+
+/** Who must act, and the message to send them. */
+export type FixRequest = Pick<FixPlan, "actor" | "request">;
 
 /** A change of placement in the form that one owner takes, before it is verified and given a title. */
-export interface EditPlan<First extends Action = Action> extends Omit<PlanDraft, "title"> {
+export interface EditPlan<First extends Action = Action> extends UntitledDraft {
   steps: [Step & First, ...Step[]];
   notes: Note[];
   /** The placement that these steps give once the owner has acted on them. */
@@ -78,6 +82,11 @@ export function planOf(draft: PlanDraft): FixPlan {
     ...draft,
     target: refTo(draft.target),
   };
+}
+
+/** `wish` completes "Could you", `blocked` names what cannot run, and `why` completes "because". */
+export function platformRequest(wish: string, blocked: string, why: string): FixRequest {
+  return { actor: "platform-team", request: `Could you ${wish}? ${blocked} cannot run because ${why}.` };
 }
 
 /** The plan, with something that must happen first and that podfit cannot check. */

@@ -1,7 +1,7 @@
 import { isSameJson } from "@/lib/base/json-tree";
 import { requiredNodeAffinity } from "@/lib/k8s/selectors";
 import { tolerationFor } from "@/lib/k8s/tolerations";
-import type { NodeSelectorTerm, Requirement } from "@/lib/k8s/types/meta";
+import type { Labels, NodeSelectorTerm, Requirement } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { Affinity, Container, PodSpec } from "@/lib/k8s/types/pod";
 import type { Placement } from "./placement";
@@ -36,6 +36,21 @@ export function preferring(spec: PodSpec, preference: NodeSelectorTerm): PodSpec
 export function tolerating(spec: PodSpec, taints: readonly Taint[]): PodSpec {
   if (taints.length === 0) return spec;
   return { ...spec, tolerations: [...(spec.tolerations ?? []), ...taints.map(tolerationFor)] };
+}
+
+export function selecting(spec: PodSpec, labels: Labels): PodSpec {
+  return { ...spec, nodeSelector: { ...spec.nodeSelector, ...labels } };
+}
+
+export function withoutSelector(spec: PodSpec, key: string): PodSpec {
+  const { [key]: _, ...others } = spec.nodeSelector ?? {};
+  return { ...spec, nodeSelector: unlessEmpty(others) };
+}
+
+/** Admission refuses a pod whose `priority` or `preemptionPolicy` differs from that of its class. */
+export function withPriorityClass(spec: PodSpec, priorityClassName: string): PodSpec {
+  const { priority: _, preemptionPolicy: _policy, ...rest } = spec;
+  return { ...rest, priorityClassName };
 }
 
 export function mapContainers(spec: PodSpec, change: (container: Container) => Container): PodSpec {

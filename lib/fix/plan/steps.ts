@@ -100,6 +100,10 @@ export function withUndo(action: Step, ...undo: Step[]): Step {
   return { ...action, undo };
 }
 
+export function createObject(object: NamedObject, ...args: string[]): Step {
+  return withUndo(kubectl("create", object, ...args), kubectl("delete", object));
+}
+
 /** kubectl can wait for ever on a pod that comes back at once under the same name, so it never waits unbounded. */
 export function deletePods(pods: Pod[], wait = "--wait=false"): Step[] {
   if (pods.length === 0) return [];

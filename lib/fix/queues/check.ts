@@ -3,12 +3,13 @@ import type { Subject } from "@/lib/cluster/subject";
 import { poolNames } from "@/lib/diagnose/node-facts";
 import { refOf } from "@/lib/k8s/kinds";
 import type { KubeObject } from "@/lib/k8s/types/meta";
-import type { Pod } from "@/lib/k8s/types/pod";
+import type { Pod, PodTemplate } from "@/lib/k8s/types/pod";
 import type { KueueWorkload } from "@/lib/k8s/types/queue";
 import { runFilters } from "@/lib/scheduler/run-filters";
 import { Placer } from "@/lib/simulate/placer";
 import { playAdmission } from "@/lib/simulate/queues/admission";
 import { podsAfterAdmission } from "@/lib/simulate/queues/admitted-pods";
+import { podSetOf } from "@/lib/simulate/queues/pod-sets";
 import type { Standing } from "@/lib/simulate/queues/standing";
 import { placeTogether } from "@/lib/simulate/queues/together";
 import { podsOfWorkload } from "@/lib/simulate/queues/workloads";
@@ -56,6 +57,14 @@ export function afresh(workload: KueueWorkload, spec?: Partial<KueueWorkload["sp
   const { resourceRequests, reclaimablePods } = workload.status ?? {};
   const status = spec?.podSets ? {} : { resourceRequests, reclaimablePods };
   return { ...workload, spec: { ...workload.spec, ...spec }, status };
+}
+
+/** The subject's Workload, queued afresh with a change to the template of the subject's pod set. */
+export function withOwnTemplate(context: QueueContext, change: (template: PodTemplate) => PodTemplate): KueueWorkload {
+  const { workload } = context.standing;
+  const own = podSetOf(workload, context.subject.pod);
+  const podSets = workload.spec.podSets.map((set) => (set === own ? { ...set, template: change(set.template) } : set));
+  return afresh(workload, { podSets });
 }
 
 /** A fix is verified if Kueue would then admit the Workload, and all of its pods would find a node. */

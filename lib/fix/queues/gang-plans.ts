@@ -18,21 +18,14 @@ export function gangPlans(cluster: Cluster, subject: Subject, cause: Cause): Fix
         : { title: `Create ${group.kind} ${namespace}/${name}`, target: group };
       return cause.gap ? [] : [planOf(plan)];
     }
-    case "gang-incomplete":
-      return [
-        planOf({
-          title: `Create the ${counted(cause.minimum - cause.present, "pod")} that group ${name} lacks`,
-          target: ref,
-        }),
-      ];
-    case "gang-short":
-      return [
-        planOf({
-          title: `Make room for ${cause.minimum} pods within one ${topologyKey}`,
-          target: group,
-          actor: "platform-team",
-        }),
-      ];
+    case "gang-incomplete": {
+      const title = `Create the ${counted(cause.minimum - cause.present, "pod")} that group ${name} lacks`;
+      return [planOf({ title, target: ref })];
+    }
+    case "gang-short": {
+      const title = `Make room for ${cause.minimum} pods within one ${topologyKey}`;
+      return [planOf({ title, target: group, actor: "platform-team" })];
+    }
     default:
       return [];
   }

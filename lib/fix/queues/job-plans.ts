@@ -15,16 +15,15 @@ import { admit } from "@/lib/simulate/admission/admit";
 import { desiredPods } from "@/lib/simulate/controllers/desired-pods";
 import type { FlavorMismatch } from "@/lib/simulate/queues/flavors";
 import { lineOf } from "@/lib/simulate/queues/line";
-import { podSetOf } from "@/lib/simulate/queues/pod-sets";
 import { ownerRefOf, podsOfWorkload } from "@/lib/simulate/queues/workloads";
 import { ownershipOf } from "../owners/ownership";
 import type { FieldEdit } from "../plan/fields";
 import { patchTargetOf } from "../plan/patch-target";
 import { type FixPlan, type PlanDraft, planOf } from "../plan/plan";
-import { withResource, withSpec } from "../plan/spec-edits";
-import { nameOf } from "../plan/target";
+import { selecting, tolerating, withResource, withSpec } from "../plan/spec-edits";
+import { nameOf, targetOf } from "../plan/target";
 import { propose } from "../propose";
-import { afresh, checkInQueue, checkOnNodes, type QueueContext } from "./check";
+import { afresh, checkInQueue, checkOnNodes, type QueueContext, withOwnTemplate } from "./check";
 import { editOf } from "./edits";
 
 // Fixes for whoever owns the job.
@@ -66,11 +65,9 @@ function editJob(
 
 function requeue(context: QueueContext, queueName: string): FixPlan[] {
   const { workload } = context.standing;
-  const [title, after, objects] = [
-    `Send it to LocalQueue ${queueName}`,
-    afresh(workload, { queueName }),
-    labelled(context),
-  ];
+  const title = `Send it to LocalQueue ${queueName}`;
+  const after = afresh(workload, { queueName });
+  const objects = labelled(context);
   return objects.length > 0
     ? editJob(context, title, objects, { path: ["metadata", "labels", QUEUE_LABEL], value: queueName }, after)
     : editJob(context, title, [workload], { path: ["spec", "queueName"], value: queueName }, after);
@@ -82,13 +79,10 @@ function editTemplate(
   edit: { title: string; weakens?: string },
   change: (spec: PodSpec) => PodSpec,
 ): FixPlan[] {
-  const { cluster, subject, standing } = context;
+  const { cluster, subject } = context;
   const target = patchTargetOf(cluster, subject);
-  const own = podSetOf(standing.workload, subject.pod);
-  const podSets = standing.workload.spec.podSets.map((podSet) =>
-    podSet === own ? { ...podSet, template: { ...podSet.template, spec: change(podSet.template.spec) } } : podSet,
-  );
-  const checked = checkInQueue(context, [], afresh(standing.workload, { podSets }));
+  const edited = withOwnTemplate(context, (template) => ({ ...template, spec: change(template.spec) }));
+  const checked = checkInQueue(context, [], edited);
   const after = withSpec(target.before, change(target.before.template.spec));
   return propose(cluster, target, { edits: [edit], after }).map((plan) =>
     plan.steps.length === 0 ? plan : { ...plan, ...checked, verified: checked.verified && plan.basis !== "guess" },
@@ -97,29 +91,19 @@ function editTemplate(
 
 function suitFlavor(context: QueueContext, mismatch: FlavorMismatch): FixPlan[] {
   if (mismatch.why === "taint") {
-    const { key, value, effect } = mismatch.taint;
-    const toleration = value
-      ? { key, operator: "Equal" as const, value, effect }
-      : { key, operator: "Exists" as const, effect };
     const title = `Tolerate ${formatTaint(mismatch.taint)}, to use flavor ${mismatch.flavor}`;
-    return editTemplate(context, { title }, (spec) => ({
-      ...spec,
-      tolerations: [...(spec.tolerations ?? []), toleration],
-    }));
+    return editTemplate(context, { title }, (spec) => tolerating(spec, [mismatch.taint]));
   }
   if (mismatch.why !== "labels") return [];
-  const {
-    requirement: { key },
-    has,
-    flavor,
-  } = mismatch;
+  const { has, flavor } = mismatch;
+  const { key } = mismatch.requirement;
   const written = context.subject.pod.spec.nodeSelector?.[key];
   if (written === undefined) return [];
   const edit = {
     title: `Select ${key}=${has}, to use flavor ${flavor}`,
     weakens: `It no longer runs on nodes with ${key}=${written}.`,
   };
-  return editTemplate(context, edit, (spec) => ({ ...spec, nodeSelector: { ...spec.nodeSelector, [key]: has } }));
+  return editTemplate(context, edit, (spec) => selecting(spec, { [key]: has }));
 }
 
 function fewerPods(context: QueueContext, count: number): FixPlan[] {
@@ -175,13 +159,8 @@ export function jobPlans(context: QueueContext, cause: HoldCause): FixPlan[] {
       return fewerPods(context, cause.fit);
     case "queue-deactivated": {
       const title = `Reactivate Workload ${workload.metadata.name}`;
-      return editJob(
-        context,
-        title,
-        [workload],
-        { path: ["spec", "active"], value: true },
-        afresh(workload, { active: true }),
-      );
+      const field = { path: ["spec", "active"], value: true };
+      return editJob(context, title, [workload], field, afresh(workload, { active: true }));
     }
     case "queue-no-workload": {
       const { priorityClass, meant } = cause;
@@ -200,7 +179,7 @@ export function jobPlans(context: QueueContext, cause: HoldCause): FixPlan[] {
 export function resumePlan(cluster: Cluster, subject: Subject, job: Job): FixPlan {
   const pods = desiredPods(cluster, job).map((pod) => admit(cluster, pod).pod);
   return planOf({
-    title: `Resume ${nameOf({ ...job.metadata, kind: "Job" })}`,
+    title: `Resume ${nameOf(targetOf(job))}`,
     ...editOf(job, [{ path: ["spec", "suspend"], value: false }]).draft,
     notes: ["Someone or some controller suspended it on purpose. Find out which before resuming it."],
     ...lasting(cluster, subject, job),

@@ -14,7 +14,7 @@ import { podSetOf } from "@/lib/simulate/queues/pod-sets";
 import { openWorkloads } from "@/lib/simulate/queues/workloads";
 import type { PlacementChange } from "../plan/placement";
 import type { FixPlan } from "../plan/plan";
-import { afresh, checkInQueue, type QueueContext } from "./check";
+import { checkInQueue, type QueueContext, withOwnTemplate } from "./check";
 
 /** The usual search, which knows nothing of queues. */
 export type PlanSearch = (cluster: Cluster, subject: Subject) => FixPlan[];
@@ -27,7 +27,7 @@ function released<Holder extends PodTemplate>(holder: Holder, flavors: ResourceF
   );
 }
 
-/** Supposes that the subject is let go, and returns it as it then is. */
+/** Supposes that the subject is resumed and ungated, with these flavors, and returns it as it then is. */
 export function release(cluster: Hypothesis, { state, pod, workload }: Subject, flavors: ResourceFlavor[]): Subject {
   const template = workload && withTemplate(workload, released(templateOf(workload), flavors));
   const resumed: Workload | undefined =
@@ -43,8 +43,8 @@ function changeOf({ steps }: FixPlan): PlacementChange | undefined {
   return edits.find((edit) => edit.type === "workload")?.change;
 }
 
-/** Kueue would put the flavor's labels back, or refuse the job. Its gate and its label are its own. */
-function goesRound(cluster: Cluster, plan: FixPlan, flavors: ResourceFlavor[]): boolean {
+/** Whether a plan edits Kueue's gate or label, or leaves the flavor's nodes. Kueue would undo that, or refuse the job. */
+function bypassesKueue(cluster: Cluster, plan: FixPlan, flavors: ResourceFlavor[]): boolean {
   const labels = Object.assign({}, ...flavors.map(({ spec }) => spec.nodeLabels));
   const after = changeOf(plan)?.after.template.spec;
   return (
@@ -56,15 +56,10 @@ function goesRound(cluster: Cluster, plan: FixPlan, flavors: ResourceFlavor[]): 
 
 /** An edited job enters the queue anew, where it may have to wait although its pods would fit. */
 function throughQueue(context: QueueContext, plan: FixPlan, change: PlacementChange | undefined): FixPlan {
-  const { workload } = context.standing;
-  if (!plan.verified) return plan;
-  const own = podSetOf(workload, context.subject.pod);
+  if (!plan.verified || (!change && context.standing.workload.status?.admission)) return plan;
   const patch = change ? strategicPatch(change.before.template, change.after.template) : {};
-  const podSets = workload.spec.podSets.map((podSet) =>
-    podSet === own ? { ...podSet, template: applyStrategicPatch(podSet.template, patch) } : podSet,
-  );
-  if (!change && workload.status?.admission) return plan;
-  const { verified, alsoNeeds } = checkInQueue(context, [], afresh(workload, { podSets }));
+  const edited = withOwnTemplate(context, (template) => applyStrategicPatch(template, patch));
+  const { verified, alsoNeeds } = checkInQueue(context, [], edited);
   return verified ? plan : { ...plan, verified, alsoNeeds: [...alsoNeeds, ...plan.alsoNeeds] };
 }
 
@@ -83,6 +78,6 @@ export function nodePlans(context: QueueContext, search: PlanSearch): FixPlan[] 
   const changeAt = (index: number): PlacementChange | undefined =>
     plans[index]?.actor === "workload-team" ? plans.slice(index).map(changeOf).find(Boolean) : undefined;
   return plans.flatMap((plan, index) =>
-    goesRound(cluster, plan, flavors) ? [] : throughQueue(context, plan, changeAt(index)),
+    bypassesKueue(cluster, plan, flavors) ? [] : throughQueue(context, plan, changeAt(index)),
   );
 }

@@ -1,3 +1,4 @@
+import { sumBy } from "@/lib/base/collections";
 import { listed } from "@/lib/base/english";
 import type { CauseOf } from "@/lib/diagnose/cause";
 import type { HoldCause } from "@/lib/diagnose/queues/cause";
@@ -6,16 +7,16 @@ import { namespaceOf } from "@/lib/k8s/kinds";
 import { formatAmount } from "@/lib/k8s/quantity";
 import { QUEUE_LABEL } from "@/lib/k8s/queues";
 import { formatSelector } from "@/lib/k8s/selectors";
-import { formatTaint } from "@/lib/k8s/tolerations";
+import { formatTaint, tolerationFor } from "@/lib/k8s/tolerations";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { ClusterQueue, LocalQueue } from "@/lib/k8s/types/queue";
 import type { QueueFault } from "@/lib/simulate/queues/hold";
-import { getKueue } from "@/lib/simulate/queues/objects";
+import { getKueue, namesOf } from "@/lib/simulate/queues/objects";
 import { quotaPerPod } from "@/lib/simulate/queues/pod-sets";
 import { openQueues } from "@/lib/simulate/queues/route";
 import type { FieldEdit } from "../plan/fields";
 import { type FixPlan, needing, type PlanDraft } from "../plan/plan";
-import { kubectl, withUndo } from "../plan/steps";
+import { type Action, kubectl, withUndo } from "../plan/steps";
 import { nameOf, targetOf } from "../plan/target";
 import { afresh, checkInQueue, type QueueContext } from "./check";
 import { editOf, forQueueOwner, objectName } from "./edits";
@@ -27,7 +28,8 @@ function edited(
   context: QueueContext,
   object: KubeObject | undefined,
   fields: FieldEdit[],
-  [wish, why]: [wish: string, why: string],
+  wish: string,
+  why: string,
   more?: Partial<PlanDraft>,
 ): FixPlan[] {
   if (!object || fields.length === 0) return [];
@@ -48,21 +50,9 @@ function createLocalQueue(context: QueueContext, name: string): FixPlan[] {
   const open = openQueues(context.cluster, namespace);
   const why = "that queue does not exist";
   if (open.length !== 1 || !open[0]) {
-    const notes =
-      open.length > 0
-        ? [
-            `It could point at ${listed(
-              open.map(({ metadata }) => metadata.name),
-              "or",
-            )}.`,
-          ]
-        : [];
-    return [
-      forQueueOwner(context, `create LocalQueue ${namespace}/${name}`, why, {
-        target: { kind: "LocalQueue", namespace, name },
-        notes,
-      }),
-    ];
+    const notes = open.length > 0 ? [`It could point at ${listed(namesOf(open), "or")}.`] : [];
+    const target = { kind: "LocalQueue", namespace, name };
+    return [forQueueOwner(context, `create ${nameOf(target)}`, why, { target, notes })];
   }
   const clusterQueue = open[0].metadata.name;
   const queue = {
@@ -71,7 +61,7 @@ function createLocalQueue(context: QueueContext, name: string): FixPlan[] {
     metadata: { name, namespace },
     spec: { clusterQueue },
   };
-  const target = objectName({ ...queue, ...queue.metadata });
+  const target = objectName(queue);
   const steps = [withUndo({ type: "apply", manifests: [queue] }, kubectl("delete", target))];
   const wish = `create ${nameOf(target)} for ClusterQueue ${clusterQueue}`;
   const checked = checkInQueue(context, [queue], afresh(workload, { queueName: name }));
@@ -86,23 +76,17 @@ function mendRoute(context: QueueContext, { kind, name, meant, others }: CauseOf
   const local = localQueueOf(context);
   if (!local || !meant) return [];
   const after = { ...local, spec: { ...local.spec, clusterQueue: meant } };
-  const manifest = ({ apiVersion, kind, metadata: { name, namespace }, spec }: LocalQueue) => ({
-    apiVersion,
-    kind,
-    metadata: { name, namespace },
-    spec,
+  const target = objectName(local);
+  const remove = kubectl("delete", target);
+  const create = ({ apiVersion, kind, metadata: { name, namespace }, spec }: LocalQueue): Action => ({
+    type: "apply",
+    manifests: [{ apiVersion, kind, metadata: { name, namespace }, spec }],
   });
-  const target = objectName({ ...local, ...local.metadata });
-  const replace = (queue: LocalQueue) => [
-    kubectl("delete", target),
-    { type: "apply" as const, manifests: [manifest(queue)] },
-  ];
-  const [remove, create] = replace(after);
   return [
     forQueueOwner(context, `point ${nameOf(target)} at ClusterQueue ${meant}`, `ClusterQueue ${name} does not exist`, {
       target,
       paths: ["spec.clusterQueue"],
-      steps: remove && create ? [remove, withUndo(create, ...replace(local))] : [],
+      steps: [remove, withUndo(create(after), remove, create(local))],
       notes: ["That field cannot be edited, so the command deletes the LocalQueue and creates it again."],
       ...checkInQueue(context, [after]),
     }),
@@ -127,13 +111,8 @@ function mendFault(context: QueueContext, fault: QueueFault): FixPlan[] {
   const wish = `use flavor ${meant} instead of ${name} in ClusterQueue ${queue.metadata.name}`;
   // Flavors are named after hardware, so a name that is one letter away may be another GPU and no typo.
   const isOtherModel = /\d/.test(name);
-  const rename = edited(
-    context,
-    queue,
-    fields,
-    [wish, why],
-    isOtherModel ? { weakens: [`The queue's jobs then run on the nodes of flavor ${meant}.`] } : {},
-  );
+  const weakens = isOtherModel ? [`The queue's jobs then run on the nodes of flavor ${meant}.`] : [];
+  const rename = edited(context, queue, fields, wish, why, { weakens });
   return isOtherModel ? [create, ...rename] : [...rename, create];
 }
 
@@ -144,7 +123,7 @@ function admitNamespace(context: QueueContext, { selector }: CauseOf<"queue-name
   if (!selector) {
     const value = { matchLabels: { "kubernetes.io/metadata.name": name } };
     const wish = `let ClusterQueue ${queue?.metadata.name} admit namespace ${name}`;
-    return edited(context, queue, [{ path: ["spec", "namespaceSelector"], value }], [wish, why]);
+    return edited(context, queue, [{ path: ["spec", "namespaceSelector"], value }], wish, why);
   }
   const namespace = context.cluster.get("Namespace", name);
   const has = namespace?.metadata.labels ?? {};
@@ -158,7 +137,7 @@ function admitNamespace(context: QueueContext, { selector }: CauseOf<"queue-name
   if (wanted.some(([key]) => key === "kubernetes.io/metadata.name" || Object.hasOwn(has, key))) return [];
   const wish = `label namespace ${name} with ${formatSelector({ matchLabels: Object.fromEntries(wanted) })}`;
   const fields = wanted.map(([key, value]) => ({ path: ["metadata", "labels", key], value }));
-  return edited(context, namespace, fields, [wish, why], {
+  return edited(context, namespace, fields, wish, why, {
     weakens: ["Whatever else selects that label then applies to the namespace too."],
   });
 }
@@ -171,10 +150,7 @@ function cover(context: QueueContext, resources: string[]): FixPlan[] {
   if (!queue || !group) return [];
   const chosen = assignment?.searches[0]?.best?.flavor.metadata.name ?? group.flavors[0]?.name;
   const total = (resource: string): number =>
-    workload.spec.podSets.reduce(
-      (sum, podSet) => sum + podSet.count * (quotaPerPod(cluster, workload, podSet).get(resource) ?? 0),
-      0,
-    );
+    sumBy(workload.spec.podSets, (set) => set.count * (quotaPerPod(cluster, workload, set).get(resource) ?? 0));
   const at = ["spec", "resourceGroups", 0];
   const fields = [
     { path: [...at, "coveredResources"], value: [...group.coveredResources, ...resources] },
@@ -186,7 +162,7 @@ function cover(context: QueueContext, resources: string[]): FixPlan[] {
     ),
   ];
   const wish = `give ClusterQueue ${queue.metadata.name} a quota for ${listed(resources)}`;
-  return edited(context, queue, fields, [wish, "it has none"], { notes: ["The figure is just enough for this job."] });
+  return edited(context, queue, fields, wish, "it has none", { notes: ["The figure is just enough for this job."] });
 }
 
 function reclaim(context: QueueContext, { shortfalls: [first] }: CauseOf<"queue-full">): FixPlan[] {
@@ -208,8 +184,8 @@ export function queuePlans(context: QueueContext, cause: HoldCause): FixPlan[] {
     case "queue-stopped": {
       const queue = cause.kind === "LocalQueue" ? localQueueOf(context) : context.standing.queue;
       const notes = ["Someone stopped the queue on purpose. It then admits everything that waits in it."];
-      const words: [string, string] = [`resume ${cause.kind} ${cause.name}`, "that queue is stopped"];
-      return edited(context, queue, [{ path: ["spec", "stopPolicy"], value: "None" }], words, { notes });
+      const fields = [{ path: ["spec", "stopPolicy"], value: "None" }];
+      return edited(context, queue, fields, `resume ${cause.kind} ${cause.name}`, "that queue is stopped", { notes });
     }
     case "queue-inactive":
       return cause.faults.flatMap((fault) => mendFault(context, fault));
@@ -236,26 +212,20 @@ export function relabelFlavor(context: QueueContext, { flavor, labels, meant }: 
     return [forQueueOwner(context, `add nodes with ${wanted}, or correct ${nameOf(target)}`, why, { target })];
   const object = getKueue(context.cluster, "ResourceFlavor", flavor);
   const wish = `set the nodeLabels of ${nameOf(target)} to ${wanted}`;
-  return edited(context, object, [{ path: ["spec", "nodeLabels"], value: meant }], [wish, why], {
+  const plans = edited(context, object, [{ path: ["spec", "nodeLabels"], value: meant }], wish, why, {
     notes: [FLAVOR_NOTE],
-  }).map((plan) =>
-    context.standing.workload.status?.admission
-      ? needing(plan, "This job has the old labels, so create it again afterwards.")
-      : plan,
-  );
+  });
+  if (!context.standing.workload.status?.admission) return plans;
+  return plans.map((plan) => needing(plan, "This job has the old labels, so create it again afterwards."));
 }
 
 /** A flavor that selects tainted nodes usually carries their toleration, so that no job has to. */
 export function tolerateInFlavor(context: QueueContext, { taints, chosen }: CauseOf<"untolerated">): FixPlan[] {
   const flavor = flavorsIn(context.standing).find(({ spec }) => spec.nodeLabels);
   if (!flavor || !chosen || context.standing.workload.status?.admission) return [];
-  const added = taints.map(({ key, value, effect }) =>
-    value ? { key, operator: "Equal", value, effect } : { key, operator: "Exists", effect },
-  );
-  const value = [...(flavor.spec.tolerations ?? []), ...added];
+  const value = [...(flavor.spec.tolerations ?? []), ...taints.map(tolerationFor)];
+  const fields = [{ path: ["spec", "tolerations"], value }];
   const wish = `have ${nameOf(targetOf(flavor))} tolerate ${listed(taints.map(formatTaint))}`;
   const weakens = ["Every job that gets this flavor may then run on nodes with that taint."];
-  return edited(context, flavor, [{ path: ["spec", "tolerations"], value }], [wish, "the flavor's nodes are tainted"], {
-    weakens,
-  });
+  return edited(context, flavor, fields, wish, "the flavor's nodes are tainted", { weakens });
 }

@@ -16,7 +16,7 @@ import { afresh, checkInQueue, type QueueContext } from "./check";
 import { editOf, forQueueOwner } from "./edits";
 
 const MOST_ROUNDS = 8;
-/** Further back, the figure would be out of date before anyone applied it, and it is costly to find. */
+/** For a Workload further back in the queue, the figure would be out of date before anyone applied it, and it is costly to find. */
 const MOST_AHEAD = 2;
 
 type Field = QuotaLimit["field"] | "nominalQuota";
@@ -41,13 +41,13 @@ function raised<Holder extends ClusterQueue | Cohort>(
   );
 }
 
-/** Those of the flavor that comes closest. */
+/** The shortfalls of the flavor that comes closest to fitting. */
 function shortfallsIn(standing: Standing | undefined): Shortfall[] {
   const all = standing?.holds.flatMap((hold) => ("shortfalls" in hold ? hold.shortfalls : [])) ?? [];
   return all.filter(({ flavor }) => flavor === all[0]?.flavor);
 }
 
-/** Those ahead take a raised quota first, so it is raised again until the Workload's own turn comes. */
+/** Workloads that are ahead in the queue take a raised quota first, so it is raised again until the Workload's own turn comes. */
 function raisesNeeded(
   cluster: Cluster,
   standing: Standing,

@@ -57,28 +57,19 @@ function platformTask(cause: HoldCause): Task | undefined {
   }
 }
 
-function askOwner({ standing }: QueueContext, other: Owner | undefined, wish: string, why: string): FixPlan[] {
-  if (!other) return [];
-  const request = `Could you ${wish}? ${nameOf(standing.owner)} ${why}.`;
-  return [
-    planOf({
-      title: `Ask the owner of ${nameOf(other)} to ${wish.replace(nameOf(other), "it")}`,
-      target: other,
-      actor: "other-team",
-      request,
-    }),
-  ];
+/** `wish` is given the name by which to call the other job. */
+function askOwner({ standing }: QueueContext, other: Owner, wish: (name: string) => string, why: string): FixPlan[] {
+  const title = `Ask the owner of ${nameOf(other)} to ${wish("it")}`;
+  const request = `Could you ${wish(nameOf(other))}? ${nameOf(standing.owner)} ${why}.`;
+  return [planOf({ title, target: other, actor: "other-team", request })];
 }
 
 /** The next step, where podfit has no command for it. */
 export function taskFor(context: QueueContext, cause: HoldCause): FixPlan[] {
-  if (cause.code === "queue-behind")
-    return askOwner(
-      context,
-      cause.head,
-      `make ${nameOf(cause.head)} smaller, or withdraw it`,
-      "waits behind it in a StrictFIFO queue",
-    );
+  if (cause.code === "queue-behind") {
+    const why = "waits behind it in a StrictFIFO queue";
+    return askOwner(context, cause.head, (name) => `make ${name} smaller, or withdraw it`, why);
+  }
   if (cause.code === "queue-refused" || cause.code === "queue-limit-range") {
     const title =
       cause.code === "queue-refused" && cause.isAboutDevices
@@ -87,13 +78,10 @@ export function taskFor(context: QueueContext, cause: HoldCause): FixPlan[] {
     return [planOf({ title, target: cause.standing.owner, actor: "workload-team" })];
   }
   const [unready] = cause.code === "queue-pods-ready" ? cause.unready : [];
-  if (unready)
-    return askOwner(
-      context,
-      unready,
-      `get ${nameOf(unready)} running, or withdraw it`,
-      "is not admitted until its pods are ready",
-    );
+  if (unready) {
+    const why = "is not admitted until its pods are ready";
+    return askOwner(context, unready, (name) => `get ${name} running, or withdraw it`, why);
+  }
   const [wish, why, target] = platformTask(cause) ?? [];
   return wish && why && target ? [forQueueOwner(context, wish, why, { target })] : [];
 }
