@@ -99,8 +99,7 @@ class IndexedCluster {
   constructor(readonly options: ClusterOptions) {
     this.features = featuresOf(this.version, options.featureGates);
     this.podIndex = new PodIndex(this.nodeTable);
-    if (options.version === undefined) return;
-    this.follow(parseVersion(options.version), "user");
+    if (options.version !== undefined) this.follow(parseVersion(options.version), "user");
   }
 
   /** Differs between any two states. */
@@ -110,6 +109,11 @@ class IndexedCluster {
 
   get<Kind extends KindKey>(kind: Kind, name: string, namespace?: string): Stored<Kind> | undefined {
     return this.store.get(kind, name, namespace) as Stored<Kind> | undefined;
+  }
+
+  /** Whether this very pod is stored, and has not been deleted or replaced. */
+  hasPod(pod: Pod): boolean {
+    return this.store.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
   }
 
   /** In name order. The array is shared until the kind changes: copy it before sorting. */
@@ -301,10 +305,7 @@ class IndexedCluster {
   }
 
   private findLayout(): PoolLayout {
-    const find = (kind: KindKey, name: string, namespace: string): KubeObject | undefined =>
-      this.store.get(kind, name, namespace);
-    const detect = (): PoolLayout =>
-      detectPools(this.nodes, this.options.poolLabel ?? this.options.policy?.poolLabel, find, this.realLayout);
-    return this.memo(detectPools, detect, POOL_SOURCES);
+    const poolLabel = this.options.poolLabel ?? this.options.policy?.poolLabel;
+    return this.memo(detectPools, () => detectPools(this, poolLabel, this.realLayout), POOL_SOURCES);
   }
 }

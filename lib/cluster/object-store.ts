@@ -11,6 +11,11 @@ export function compareObjects({ metadata: a }: KubeObject, { metadata: b }: Kub
   return compareText(a.namespace ?? "", b.namespace ?? "") || compareText(a.name, b.name);
 }
 
+/** Oldest first. An object without a creation time counts as the oldest. */
+export function compareByCreation({ metadata: a }: KubeObject, { metadata: b }: KubeObject): number {
+  return compareText(a.creationTimestamp ?? "", b.creationTimestamp ?? "");
+}
+
 /** A reference's uid tells an object from an earlier one of the same name. */
 function isSame(object: KubeObject, uid: string | undefined): boolean {
   return !uid || !object.metadata.uid || uid === object.metadata.uid;

@@ -15,7 +15,8 @@ export function isDaemonPod(pod: Pod): boolean {
   return controllerRef(pod)?.kind === "DaemonSet";
 }
 
-function controllingWorkload(cluster: Cluster, object: KubeObject): Workload | undefined {
+/** The object's direct controller, if that is a built-in workload and was read. */
+export function controllingWorkload(cluster: Cluster, object: KubeObject): Workload | undefined {
   const reference = controllerRef(object);
   const owner = reference && cluster.get(kindKey(reference), reference.name, object.metadata.namespace);
   return owner && isWorkload(owner) ? owner : undefined;

@@ -5,7 +5,7 @@ import { namespaceOf } from "@/lib/k8s/kinds";
 import { isFinished, isPending, isRejected, isTerminating } from "@/lib/k8s/pods";
 import { matchesSelector, requirementsOf } from "@/lib/k8s/selectors";
 import type { LabelSelector, Labels } from "@/lib/k8s/types/meta";
-import type { Affinity, Pod, PodAffinity, PodAffinityTerm } from "@/lib/k8s/types/pod";
+import type { Pod, PodAffinity, PodAffinityTerm } from "@/lib/k8s/types/pod";
 import type { NodeInfo } from "./node-info";
 import type { NodeTable } from "./node-table";
 import { controllerRef } from "./ownership";
@@ -32,20 +32,15 @@ export interface ExistingTerm {
   placements: IndexedPlacements;
 }
 
+type TermWithRole = [PodAffinityTerm, TermRole];
+
 const ANY_NAMESPACE = "*";
 const NO_LABELS: Labels = {};
 
-function termsOf({ podAffinity, podAntiAffinity }: Affinity): [PodAffinityTerm, TermRole][] {
-  const of = (rules: PodAffinity | undefined, required: TermRole, sign: number): [PodAffinityTerm, TermRole][] => [
-    ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []).map((term): [PodAffinityTerm, TermRole] => [
-      term,
-      required,
-    ]),
-    ...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(
-      ({ podAffinityTerm, weight }): [PodAffinityTerm, TermRole] => [podAffinityTerm, sign * weight],
-    ),
-  ];
-  return [...of(podAntiAffinity, "repels", -1), ...of(podAffinity, "requires", 1)];
+function* termsOf(rules: PodAffinity | undefined, required: TermRole, sign: 1 | -1): Generator<TermWithRole> {
+  for (const term of rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []) yield [term, required];
+  for (const { podAffinityTerm, weight } of rules?.preferredDuringSchedulingIgnoredDuringExecution ?? [])
+    yield [podAffinityTerm, sign * weight];
 }
 
 /** Finds pods by what the filters ask about. Replicas share labels, so a selector is tested once for them all. */
@@ -67,7 +62,7 @@ export class PodIndex {
   /** Made when first read, and then kept up to date. */
   private running: MultiMap<string | Pod, Pod> | undefined;
 
-  /** The maps that a pod was the last to leave. Undoing its removal refills them, since a judgement may hold them. */
+  /** The maps that a pod was the last to leave. Undoing its removal refills them, since a filter result may hold them. */
   private readonly vacated = new WeakMap<Pod, Map<string, IndexedPlacements>>();
 
   constructor(private readonly nodes: NodeTable) {}
@@ -127,7 +122,9 @@ export class PodIndex {
       if (persistentVolumeClaim) this.claimUsers.mark(`${namespace}/${persistentVolumeClaim.claimName}`, pod, present);
     }
     if (!pod.spec.affinity) return;
-    for (const [position, [term, role]] of termsOf(pod.spec.affinity).entries()) {
+    const { podAffinity, podAntiAffinity } = pod.spec.affinity;
+    const terms = [...termsOf(podAntiAffinity, "repels", -1), ...termsOf(podAffinity, "requires", 1)];
+    for (const [position, [term, role]] of terms.entries()) {
       // A preference that a pod lists twice counts twice.
       const key = (role === "repels" ? "" : `${position} ${role} `) + namespace + jsonOf(term);
       const existing = ensure(this.terms, key, () => ({
@@ -140,11 +137,8 @@ export class PodIndex {
       this.markIn(placements, key, pod, present ? node : undefined);
       if (placements.size === 0) this.terms.delete(key);
       const reach = term.namespaceSelector || term.namespaces?.length ? ANY_NAMESPACE : namespace;
-      (role === "repels" ? this.antiAffinityByReach : this.preferencesByReach).mark(
-        reach,
-        existing,
-        placements.size > 0,
-      );
+      const byReach = role === "repels" ? this.antiAffinityByReach : this.preferencesByReach;
+      byReach.mark(reach, existing, placements.size > 0);
     }
   }
 

@@ -1,7 +1,8 @@
 import { compareText, groupBy } from "@/lib/base/collections";
+import type { Cluster } from "../cluster";
 import type { NodeInfo } from "../node-info";
 import { likenessOf, nameLikenesses } from "./likeness";
-import { type FindObject, markFromLabel, OPENSHIFT_MACHINE, type PoolMark, poolMark } from "./marks";
+import { markFromLabel, OPENSHIFT_MACHINE, type PoolMark, poolMark } from "./marks";
 import type { Pool } from "./pool";
 import { exactSelector } from "./selector";
 
@@ -50,14 +51,10 @@ function claimName(wanted: string, taken: Set<string>): string {
 }
 
 /** Groups nodes into pools. With `earlier`, nodes and pools that were there keep their place, name and selector. */
-export function detectPools(
-  nodes: readonly NodeInfo[],
-  poolLabel: string | undefined,
-  find: FindObject,
-  earlier?: PoolLayout,
-): PoolLayout {
+export function detectPools(cluster: Cluster, poolLabel: string | undefined, earlier?: PoolLayout): PoolLayout {
+  const { nodes } = cluster;
   const markOf = (node: NodeInfo): PoolMark | undefined =>
-    poolLabel ? markFromLabel(node, poolLabel, "label") : poolMark(node, find);
+    poolLabel ? markFromLabel(node, poolLabel, "label") : poolMark(cluster, node);
   const memberships = assign(nodes, markOf, earlier);
   const membershipOf = (node: NodeInfo): Membership => memberships.get(node.name) as Membership;
   const isGrouped = (node: NodeInfo): number => Number(membershipOf(node).platform === "grouped");

@@ -19,7 +19,7 @@ function rolesOf({ labels }: NodeInfo): string[] {
 }
 
 /** A cordon or a passing fault must not move a node to another pool. */
-function lastingTaints({ taints }: NodeInfo): Taint[] {
+export function lastingTaints({ taints }: NodeInfo): Taint[] {
   return taints.filter((taint) => taintKind(taint) !== "symptom");
 }
 

@@ -1,6 +1,5 @@
-import type { KindKey } from "@/lib/k8s/kinds";
 import { labelValue } from "@/lib/k8s/selectors";
-import type { KubeObject } from "@/lib/k8s/types/meta";
+import type { Cluster } from "../cluster";
 import type { NodeInfo } from "../node-info";
 import type { Platform } from "./pool";
 
@@ -11,8 +10,6 @@ export interface PoolMark {
   /** The label that said so. An annotation cannot go in a selector. */
   label?: string;
 }
-
-export type FindObject = (kind: KindKey, name: string, namespace: string) => KubeObject | undefined;
 
 export const OPENSHIFT_MACHINE = "Machine.machine.openshift.io";
 
@@ -71,17 +68,20 @@ export function markFromLabel(node: NodeInfo, label: string, platform: Platform)
   return name ? { name, platform, label } : undefined;
 }
 
-function markFromMachine(node: NodeInfo, find: FindObject): PoolMark | undefined {
-  const [namespace = "", machine] =
-    node.object.metadata.annotations?.["machine.openshift.io/machine"]?.split("/") ?? [];
-  if (!machine) return undefined;
-  const labels = find(OPENSHIFT_MACHINE, machine, namespace)?.metadata.labels;
-  // A set names its machines after itself, which serves when the Machine was not read or has no set.
-  const name = labels?.["machine.openshift.io/cluster-api-machineset"] ?? machine.replace(/-[a-z0-9]+$/, "");
-  return { name, platform: "openshift" };
+/** Sets and machines are named after their owner, which serves when one was not read or names no owner. */
+export function ownerByName(name: string): string {
+  return name.replace(/-[a-z0-9]+$/, "");
 }
 
-export function poolMark(node: NodeInfo, find: FindObject): PoolMark | undefined {
+/** The name of the OpenShift MachineSet that made the node. */
+export function openShiftSetOf(cluster: Cluster, { object }: NodeInfo): string | undefined {
+  const [namespace, machine] = object.metadata.annotations?.["machine.openshift.io/machine"]?.split("/") ?? [];
+  if (!machine) return undefined;
+  const labels = cluster.get(OPENSHIFT_MACHINE, machine, namespace)?.metadata.labels;
+  return labels?.["machine.openshift.io/cluster-api-machineset"] ?? ownerByName(machine);
+}
+
+export function poolMark(cluster: Cluster, node: NodeInfo): PoolMark | undefined {
   for (const [label, platform] of POOL_LABELS) {
     const mark = markFromLabel(node, label, platform);
     if (mark) return mark;
@@ -90,5 +90,6 @@ export function poolMark(node: NodeInfo, find: FindObject): PoolMark | undefined
     const name = node.object.metadata.annotations?.[key];
     if (name) return { name, platform };
   }
-  return markFromMachine(node, find) ?? markFromLabel(node, GENERIC_LABEL, "other");
+  const set = openShiftSetOf(cluster, node);
+  return set === undefined ? markFromLabel(node, GENERIC_LABEL, "other") : { name: set, platform: "openshift" };
 }
