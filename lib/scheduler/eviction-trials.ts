@@ -33,8 +33,7 @@ export function evictionTrier(cycle: SchedulingCycle): (node: NodeInfo) => [Stat
     const known = key !== undefined && last.trial?.key === key && last.trial.budgets === budgets && last.trial;
     const trial: NodeTrial = known || { key, budgets, status: evictAll().status() };
     last.trial = trial;
-    const choose = (): PreemptionCandidate =>
-      (trial.candidate ??= chooseVictims(cluster, node, podsBelow(priority, node), evictAll()));
+    const choose = (): PreemptionCandidate => (trial.candidate ??= chooseVictims(cluster, pod, node, evictAll()));
     return [trial.status, choose];
   };
 }

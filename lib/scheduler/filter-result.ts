@@ -156,15 +156,17 @@ export class FilterResult extends SchedulingCycle {
   }
 
   private explain(position: number, nodes: NodeInfo[]): NodesReason<Reason>[] {
-    const { state } = this.filters[position] as ActiveFilter;
+    const filter = this.filters[position] as ActiveFilter;
+    const { state } = filter;
     if (this.abortedBy?.position === position) {
       return state.explain([this.abortedBy.node]).map(({ reason }) => ({ reason, nodes, everywhere: true }));
     }
     const everywhere = state.everywhere?.map((reason) => ({ reason, nodes, everywhere: true })) ?? [];
     if (this.nominatedPods.size === 0) return [...everywhere, ...state.explain(nodes)];
     const asTheyFail = nodes.map((node) => {
-      const trial = this.nominatedPods.has(node) && node.trial(this.nominatedPods.get(node) ?? []);
-      return trial && isFailure(state.filter(trial)) ? trial : node;
+      const ahead = this.nominatedPods.get(node);
+      const trial = ahead && node.trial(ahead);
+      return trial && isFailure(filter.statusOn(trial)) ? trial : node;
     });
     const real = ({ index }: NodeInfo): NodeInfo => this.cluster.nodes[index] as NodeInfo;
     return [...everywhere, ...state.explain(asTheyFail).map((found) => ({ ...found, nodes: found.nodes.map(real) }))];

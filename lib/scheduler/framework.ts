@@ -35,18 +35,22 @@ const BYSTANDERS = [
 ];
 
 /** These fail with an error if a profile runs them without their earlier step. */
-const NEEDS_EARLIER_STEP = {
-  filter: [
-    "NodePorts",
-    "NodeResourcesFit",
-    "VolumeRestrictions",
-    "VolumeBinding",
-    "PodTopologySpread",
-    "InterPodAffinity",
-    "DynamicResources",
-  ],
-  score: ["TaintToleration", "PodTopologySpread", "InterPodAffinity"],
-};
+const NEEDS_EARLIER_STEP = [
+  {
+    point: "filter",
+    earlier: "preFilter",
+    names: [
+      "NodePorts",
+      "NodeResourcesFit",
+      "VolumeRestrictions",
+      "VolumeBinding",
+      "PodTopologySpread",
+      "InterPodAffinity",
+      "DynamicResources",
+    ],
+  },
+  { point: "score", earlier: "preScore", names: ["TaintToleration", "PodTopologySpread", "InterPodAffinity"] },
+];
 
 /** A profile that turns off only a plugin's `filter` still has its `preFilter` refuse pods and skip nodes. */
 function preFilterAlone(plugin: AnyPlugin): AnyPlugin {
@@ -86,13 +90,8 @@ export function buildFramework(
     Object.values(profile.plugins ?? {}).flatMap((set) => set?.enabled?.map(({ name }) => name) ?? []),
   );
   const strangers = named.filter((name) => !BYSTANDERS.includes(name) && !defaults.some((each) => each.name === name));
-  const broken = (
-    [
-      ["filter", "preFilter"],
-      ["score", "preScore"],
-    ] as const
-  ).flatMap(([point, earlier]) =>
-    NEEDS_EARLIER_STEP[point]
+  const broken = NEEDS_EARLIER_STEP.flatMap(({ point, earlier, names }) =>
+    names
       .filter((name) => isAt(point, name) && !isAt(earlier, name) && pluginOf({ name }).length > 0)
       .map((name) => `${code(name)} at ${code(point)} without its ${code(earlier)}`),
   );

@@ -61,8 +61,8 @@ export interface ReasonWords<Own> {
   isTemporary?(reason: Own): boolean;
   /** Both sides' values, in lower case and with no full stop. It follows a colon: "asks for 2 cpu, and this node has 1 free". */
   clause(reason: Own, context: ClauseContext): string;
-  /** Where to read more. By default, the page on the scheduler. */
-  topic?: Topic;
+  /** Where to read more. */
+  topic: Topic;
   /** What it means, for someone new to scheduling. */
   meaning(reason: Own): string;
 }

@@ -1,7 +1,7 @@
 import { code } from "@/lib/base/prose";
 import type { ClauseContext, ReasonWords, SchedulerPlugin } from "./plugin";
 import { PLUGINS } from "./plugins/registry";
-import { TOPICS, type Topic } from "./topics";
+import type { Topic } from "./topics";
 import { UNKNOWN_REASONS, type UnknownReason } from "./unknowns";
 
 type ReasonsOf<Each> = Each extends SchedulerPlugin<string, infer Own> ? Own : never;
@@ -38,6 +38,6 @@ export interface Meaning extends Topic {
 }
 
 export function meaningOf(reason: Reason): Meaning {
-  const { meaning, topic = TOPICS.scheduler } = WORDS[reason.code];
+  const { meaning, topic } = WORDS[reason.code];
   return { text: meaning(reason), ...topic };
 }

@@ -18,9 +18,7 @@ export function withLifted<Result extends NotPromise>(
   pod: Pod,
   read: (cluster: Cluster, pod: Pod) => Result,
 ): Result {
-  if (!pod.spec.nodeName || cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) !== pod) {
-    return read(cluster, pod);
-  }
+  if (!pod.spec.nodeName || !cluster.hasPod(pod)) return read(cluster, pod);
   return cluster.suppose((cluster) => {
     cluster.assumeGone(refOf(pod));
     for (const claim of extendedClaimsOf(cluster, pod)) cluster.assumeGone(refOf(claim));

@@ -17,13 +17,17 @@ export function isUnknown(reason: { code: string }): reason is UnknownReason {
   return reason.code === "unread" || reason.code === "unmodelled";
 }
 
+export function unmodelled(what: string): UnknownReason {
+  return { code: "unmodelled", what };
+}
+
 /** An object has a field whose gate is off by default. The API server's must be on, and the scheduler's may be. */
 export function gatedField(gate: FeatureGate, what: string): UnknownReason {
-  return { code: "unmodelled", what: `${what} unless you give ${code(`--feature-gates ${gate}=true`)}` };
+  return unmodelled(`${what} unless you give ${code(`--feature-gates ${gate}=true`)}`);
 }
 
 export function unknownScheduler({ spec: { schedulerName = "" } }: Pod): UnknownReason {
-  return { code: "unmodelled", what: `the scheduler ${code(schedulerName)}` };
+  return unmodelled(`the scheduler ${code(schedulerName)}`);
 }
 
 /** A reason for each of these kinds that was not read in full. */

@@ -57,23 +57,18 @@ function pastBudget(cluster: Cluster, pods: Pod[]): Pod[] {
   });
 }
 
-/** `evictions` starts with all `lower` pods gone. Each that can stay is spared: protected ones first, then by importance. */
-export function chooseVictims(
-  cluster: Cluster,
-  node: NodeInfo,
-  lower: Pod[],
-  evictions: Evictions,
-): PreemptionCandidate {
-  const ranked = lower.toSorted(byImportance);
+/** `evictions` starts with all `podsBelow` gone. Each that can stay is spared: protected ones first, then by importance. */
+export function chooseVictims(cluster: Cluster, pod: Pod, node: NodeInfo, evictions: Evictions): PreemptionCandidate {
+  const ranked = podsBelow(priorityOf(pod), node);
   const guarded = pastBudget(cluster, ranked);
   const evicted = new Set<Pod>();
-  for (const pod of guarded.length > 0 ? new Set([...guarded, ...ranked]) : ranked) {
-    evictions.setEvicted(pod, false);
+  for (const lower of guarded.length > 0 ? new Set([...guarded, ...ranked]) : ranked) {
+    evictions.setEvicted(lower, false);
     if (evictions.status() === "pass") continue;
-    evictions.setEvicted(pod, true);
-    evicted.add(pod);
+    evictions.setEvicted(lower, true);
+    evicted.add(lower);
   }
-  const isVictim = (pod: Pod): boolean => evicted.has(pod);
+  const isVictim = (lower: Pod): boolean => evicted.has(lower);
   return { node, victims: ranked.filter(isVictim), overBudget: guarded.filter(isVictim) };
 }
 

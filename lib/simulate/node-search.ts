@@ -3,7 +3,7 @@ import { priorityOf } from "@/lib/k8s/pods";
 import { requestedBy } from "@/lib/k8s/requests";
 import type { ActiveFilter, SchedulingCycle } from "@/lib/scheduler/cycle";
 import { isFailure } from "@/lib/scheduler/status";
-import { chooseVictims, compareCandidates, type PreemptionCandidate } from "@/lib/scheduler/victims";
+import { chooseVictims, compareCandidates, type PreemptionCandidate, podsBelow } from "@/lib/scheduler/victims";
 import { demandFilters } from "./demand";
 
 export interface NodeSearch {
@@ -69,13 +69,9 @@ function mayOpenByEviction(cycle: SchedulingCycle): (node: NodeInfo) => boolean 
   return (node) => {
     if (node.lowestPriority >= priority) return false;
     const held = node.fromPods(key, heldByLower);
-    if (
-      asked.some(
-        (amount, index) => amount > 0 && amount > node.freeAt(slots[index] as number) + (held[index] as number),
-      )
-    )
-      return false;
-    return !unmovable.some((filter) => isFailure(filter.statusOn(node)));
+    const exceedsRoom = (amount: number, index: number): boolean =>
+      amount > 0 && amount > node.freeAt(slots[index] as number) + (held[index] as number);
+    return !asked.some(exceedsRoom) && !unmovable.some((filter) => isFailure(filter.statusOn(node)));
   };
 }
 
@@ -96,9 +92,8 @@ export function sampledPreemption(cycle: SchedulingCycle, start = 0): Preemption
       if (node.lowestPriority !== lowest || !mayOpen(node)) continue;
       const status = cycle.statusOn(node);
       if (!isFailure(status) || status.code !== "Unschedulable") continue;
-      const lower = [...node.pods].filter((other) => priorityOf(other) < priorityOf(pod));
-      const evictions = cycle.evictionsOn(node, lower);
-      if (evictions.status() === "pass") candidates.push(chooseVictims(cluster, node, lower, evictions));
+      const evictions = cycle.evictionsOn(node, podsBelow(priorityOf(pod), node));
+      if (evictions.status() === "pass") candidates.push(chooseVictims(cluster, pod, node, evictions));
     }
     lowest = next;
   }

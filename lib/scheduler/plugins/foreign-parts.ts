@@ -3,6 +3,7 @@ import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Extender } from "@/lib/k8s/types/scheduler-config";
 import { type SchedulerPlugin, undecidedEverywhere } from "../plugin";
+import { unmodelled } from "../unknowns";
 
 function isAskedAbout({ managedResources = [] }: Extender, { spec }: Pod): boolean {
   const named = allContainers(spec).flatMap(({ resources }) =>
@@ -25,7 +26,7 @@ export function foreignParts(
     preFilter(pod) {
       const asked = extenders.filter((each) => isAskedAbout(each, pod));
       const parts = [...plugins, ...asked.map(({ host }) => `the scheduler's extender at ${code(host)}`)];
-      return undecidedEverywhere(parts.map((what) => ({ code: "unmodelled", what })));
+      return undecidedEverywhere(parts.map(unmodelled));
     },
   };
 }

@@ -1,6 +1,7 @@
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { schedulingGroupOf } from "@/lib/k8s/queues";
 import { type SchedulerPlugin, undecidedEverywhere } from "../plugin";
+import { unmodelled } from "../unknowns";
 
 /** Not a plugin of the scheduler. It keeps a pod that uses a field which podfit cannot follow from showing as green. */
 export const unmodelledFields: SchedulerPlugin<"UnmodelledFields"> = {
@@ -18,6 +19,6 @@ export const unmodelledFields: SchedulerPlugin<"UnmodelledFields"> = {
     // An older API server drops the field unless a feature gate is on, and the rules were different then.
     if (spec.resourceClaims?.length && !features.DynamicResourceAllocation)
       fields.push(`device claims on Kubernetes ${version.text}`);
-    return undecidedEverywhere(fields.map((what) => ({ code: "unmodelled", what })));
+    return undecidedEverywhere(fields.map(unmodelled));
   },
 };

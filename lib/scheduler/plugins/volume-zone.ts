@@ -28,14 +28,7 @@ interface ZoneRule {
   values: string[];
 }
 
-export type VolumeZoneReason = {
-  code: "volume-zone";
-  claim: string;
-  volume: string;
-  key: string;
-  values: string[];
-  found: string[];
-};
+export type VolumeZoneReason = ZoneRule & { code: "volume-zone"; found: string[] };
 
 const REASONS: ReasonTable<VolumeZoneReason> = {
   "volume-zone": {

@@ -1,6 +1,6 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import { claimNameOf, isBound, storageClassOf, waitsForConsumer } from "@/lib/k8s/claims";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { type KindKey, namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
 import { type UnknownReason, unread } from "../unknowns";
@@ -23,13 +23,9 @@ function follow(cluster: Cluster, namespace: string, name: string, ephemeral: bo
   const className = storageClassOf(claim);
   const volume = volumeName ? cluster.get("PersistentVolume", volumeName) : undefined;
   const storageClass = cluster.get("StorageClass", className);
-  const missing = volumeName
-    ? volume
-      ? []
-      : ["PersistentVolume"]
-    : className && !storageClass
-      ? ["StorageClass"]
-      : [];
+  const missing: KindKey[] = [];
+  if (volumeName && !volume) missing.push("PersistentVolume");
+  if (!volumeName && className && !storageClass) missing.push("StorageClass");
   return { name, ephemeral, claim, volume, storageClass, unknowns: unread(cluster, missing) };
 }
 

@@ -5,7 +5,7 @@ import { capacityShortfall } from "./capacity";
 import type { Alternative, OpenRequest } from "./device-claims";
 import type { Inventory, Offer } from "./inventory";
 import { type Pick, Picks } from "./picks";
-import { type Abort, selects, unmodelled } from "./selection";
+import { type Abort, selects, unknownAbort } from "./selection";
 import { untolerated } from "./taints";
 
 export type Allocation = { result: "allocated"; picks: Pick[] } | { result: "impossible" } | Abort;
@@ -144,7 +144,7 @@ class Search {
     const candidates = this.candidatesFor(claim, alternative);
     const needsAll = wantsAll(alternative);
     for (let position = start; position < (needsAll ? start + 1 : candidates.length); position++) {
-      if (++this.steps > MOST_STEPS) throw new Stop(unmodelled("a device search this large"));
+      if (++this.steps > MOST_STEPS) throw new Stop(unknownAbort("a device search this large"));
       const offer = candidates[position] as Offer;
       if (!this.picks.isFree(claim, alternative, offer) || !this.isSelected(claim, alternative, offer)) continue;
       if (!needsAll && !this.picks.hasCapacity(alternative, offer)) continue;

@@ -3,7 +3,7 @@ import { boundedCache } from "@/lib/base/bounded-cache";
 import { ensure } from "@/lib/base/collections";
 import { messageOf } from "@/lib/base/errors";
 import { thousandths } from "@/lib/k8s/quantity";
-import type { Device, DeviceAttribute } from "@/lib/k8s/types/device";
+import type { Device, DeviceAttribute, DeviceSelector } from "@/lib/k8s/types/device";
 import { CelRuntimeError, deviceEnvironment, Quantity } from "./cel-library";
 
 /** `error` is one that the scheduler would meet too. `unsupported` is a limit of podfit's evaluator. */
@@ -75,4 +75,9 @@ const answers = new WeakMap<Device, Map<string, CelResult>>();
 export function evaluateSelector(expression: string, driver: string, device: Device): CelResult {
   const known = ensure(answers, device, () => new Map<string, CelResult>());
   return ensure(known, expression, () => evaluate(expression, driver, device));
+}
+
+/** Whether every CEL selector is true for the device. An error counts as false. */
+export function matchesSelectors(selectors: readonly DeviceSelector[], driver: string, device: Device): boolean {
+  return selectors.every(({ cel }) => !cel || evaluateSelector(cel.expression, driver, device) === true);
 }

@@ -4,7 +4,6 @@ import { type Amounts, addTo, type DeviceUse } from "./usage";
 
 /** The hardware that partitions share. Keys are `set/counter`. */
 export interface CounterLedger {
-  total: Amounts;
   /** After the allocated devices have drawn on it. */
   left: Amounts;
   /** The allocated devices that draw on it. */
@@ -21,25 +20,21 @@ export function drawsOf({ consumesCounters = [] }: Device): [key: string, amount
 
 export function ledgerOf(slices: readonly ResourceSlice[], uses: ReadonlyMap<string, DeviceUse>): CounterLedger {
   const sets = slices.flatMap(({ spec }) => spec.sharedCounters ?? []);
-  const total = new Map(sets.flatMap(({ name, counters }) => keyed(name, counters)));
+  const left = new Map(sets.flatMap(({ name, counters }) => keyed(name, counters)));
   const drawnBy = slices.flatMap(({ spec: { driver, pool, devices = [] } }) =>
     devices.flatMap((device) => {
       const use = device.consumesCounters && uses.get(`${driver}/${pool.name}/${device.name}`);
       return use ? { device, use } : [];
     }),
   );
-  const left = new Map(total);
   for (const { device } of drawnBy) draw(left, device, 1n);
-  return { total, left, drawnBy };
+  return { left, drawnBy };
 }
 
 /** Takes the device's counters from `left` or, with -1, gives them back. */
 export function draw(left: Amounts, device: Device, sign: 1n | -1n): void {
-  addTo(
-    left,
-    drawsOf(device).filter(([key]) => left.has(key)),
-    -sign,
-  );
+  const draws = drawsOf(device).filter(([key]) => left.has(key));
+  addTo(left, draws, -sign);
 }
 
 /** The scheduler refuses a partition if any counter of the pool would be overdrawn, even one that it does not use. */

@@ -4,7 +4,7 @@ import type { Features } from "@/lib/k8s/features";
 import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import type { DeviceDemand, DeviceSelector, ResourceClaim } from "@/lib/k8s/types/device";
 import type { Pod } from "@/lib/k8s/types/pod";
-import { gatedField, type UnknownReason, unread } from "../../unknowns";
+import { gatedField, type UnknownReason, unmodelled, unread } from "../../unknowns";
 import type { DeviceReason } from "./reasons";
 import { appliesTaintRules } from "./taints";
 
@@ -70,20 +70,17 @@ function unknownsIn({ spec }: ResourceClaim, features: Features): UnknownReason[
   const demands = requests.flatMap(({ exactly, firstAvailable = [] }) => exactly ?? firstAvailable);
   const fallbacks = requests.flatMap(({ firstAvailable = [] }) => firstAvailable.slice(1));
   const sharesCapacity = demands.some(({ capacity }) => capacity) || constraints.some((each) => each.distinctAttribute);
-  const unmodelled = [
-    constraints.some((each) => !each.matchAttribute && !each.distinctAttribute) && "this kind of device constraint",
-    demands.some(({ derivedAttributes }) => derivedAttributes) && "derived attributes of devices",
-    // Older schedulers mix such an entry up with the ones before it, with results that follow no rule.
-    !features.AllModeWorksInFallbacks &&
-      fallbacks.some((each) => each.allocationMode === "All") &&
-      "allocationMode All in a fallback of firstAvailable",
-  ];
-  return [
-    ...unmodelled.flatMap((what): UnknownReason[] => (what ? [{ code: "unmodelled", what }] : [])),
-    ...(sharesCapacity && !features.DRAConsumableCapacity
-      ? [gatedField("DRAConsumableCapacity", "requests for capacity or distinct attributes")]
-      : []),
-  ];
+  const unknowns: UnknownReason[] = [];
+  if (constraints.some((each) => !each.matchAttribute && !each.distinctAttribute))
+    unknowns.push(unmodelled("this kind of device constraint"));
+  if (demands.some(({ derivedAttributes }) => derivedAttributes))
+    unknowns.push(unmodelled("derived attributes of devices"));
+  // Older schedulers mix such an entry up with the ones before it, with results that follow no rule.
+  if (!features.AllModeWorksInFallbacks && fallbacks.some((each) => each.allocationMode === "All"))
+    unknowns.push(unmodelled("allocationMode All in a fallback of firstAvailable"));
+  if (sharesCapacity && !features.DRAConsumableCapacity)
+    unknowns.push(gatedField("DRAConsumableCapacity", "requests for capacity or distinct attributes"));
+  return unknowns;
 }
 
 /** The kinds that say which devices there are and who holds them, as far as they were not read. */

@@ -1,9 +1,9 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import { evaluateSelector } from "./cel";
+import { matchesSelectors } from "./cel";
 import { backingOf } from "./extended-resources";
-import { reaches, slicesReaching } from "./pools";
+import { devicesReaching, slicesReaching } from "./pools";
 import { deviceUses } from "./usage";
 
 /** Counts the devices behind an extended resource as the scheduler's score does: in every slice, whatever its pool's state. */
@@ -15,15 +15,11 @@ export function deviceTotals(
   if (!deviceClass) return undefined;
   const selectors = deviceClass.spec?.selectors ?? [];
   return (node) => {
-    const ids = slicesReaching(cluster, node).flatMap(
-      ({ spec: { driver, pool, perDeviceNodeSelection, devices = [] } }) =>
-        devices
-          .filter((device) => !perDeviceNodeSelection || reaches(device, node))
-          .filter((device) =>
-            selectors.every(({ cel }) => !cel || evaluateSelector(cel.expression, driver, device) === true),
-          )
-          .map(({ name }) => `${driver}/${pool.name}/${name}`),
-    );
+    const ids = slicesReaching(cluster, node).flatMap((slice) => {
+      const { driver, pool } = slice.spec;
+      const matching = devicesReaching(slice, node).filter((device) => matchesSelectors(selectors, driver, device));
+      return matching.map(({ name }) => `${driver}/${pool.name}/${name}`);
+    });
     return { total: ids.length, allocated: ids.filter((id) => deviceUses(cluster).has(id)).length };
   };
 }

@@ -1,7 +1,8 @@
-import { compareText, sumBy } from "@/lib/base/collections";
+import { sumBy } from "@/lib/base/collections";
 import { code } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { compareByCreation } from "@/lib/cluster/object-store";
 import { isKind, namespaceOf } from "@/lib/k8s/kinds";
 import { amountOf } from "@/lib/k8s/quantity";
 import { isExtendedResourceName, isSidecar, podRequests } from "@/lib/k8s/requests";
@@ -37,7 +38,7 @@ function classBehind(cluster: Cluster, resource: string): DeviceClass | undefine
   return cluster
     .list("DeviceClass")
     .filter(({ spec }) => spec?.extendedResourceName === resource)
-    .sort((a, b) => compareText(b.metadata.creationTimestamp ?? "", a.metadata.creationTimestamp ?? ""))[0];
+    .sort((a, b) => compareByCreation(b, a))[0];
 }
 
 /** Undefined if only a node's own allocatable amount can meet a request for the resource. */

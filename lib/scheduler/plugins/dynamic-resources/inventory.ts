@@ -2,9 +2,9 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { FeatureGate, Features } from "@/lib/k8s/features";
 import type { Device, DeviceTaint, ResourceClaim, ResourceSlice } from "@/lib/k8s/types/device";
-import { gatedField, type UnknownReason } from "../../unknowns";
+import { gatedField, type UnknownReason, unmodelled } from "../../unknowns";
 import { type CounterLedger, ledgerOf } from "./counters";
-import { type DevicePool, poolsOf, reaches } from "./pools";
+import { type DevicePool, devicesReaching, poolsOf } from "./pools";
 import { taintsOf } from "./taints";
 import { claimsByPool, type DeviceUse, usesOf } from "./usage";
 
@@ -60,7 +60,7 @@ function unknownIn(offers: Offer[], features: Features): UnknownReason | undefin
     if (features[gate] === undefined && offers.some(isUsedBy)) return gatedField(gate, what);
   }
   const what = offers.map((offer) => unmodelledIn(offer, features)).find(Boolean);
-  return what === undefined ? undefined : { code: "unmodelled", what };
+  return what === undefined ? undefined : unmodelled(what);
 }
 
 function isTurnedOff({ consumesCounters, bindingConditions }: Device, features: Features): boolean {
@@ -80,23 +80,13 @@ function offersOf(cluster: Cluster, node: NodeInfo, pool: DevicePool): Offer[] {
     // Since counters have slices of their own, the devices of a slice that has both are ignored.
     if (slice.spec.sharedCounters && features.PoolsAreCheckedWhole && features.DRAPartitionableDevices) return [];
     const ledger = features.PoolsAreCheckedWhole ? poolLedger : ledgerIn([slice]);
-    return (slice.spec.devices ?? [])
-      .filter(
-        (device) => (!slice.spec.perDeviceNodeSelection || reaches(device, node)) && !isTurnedOff(device, features),
-      )
+    return devicesReaching(slice, node)
+      .filter((device) => !isTurnedOff(device, features))
       .map((device) => {
         const id = `${pool.id}/${device.name}`;
         const isShareable = Boolean(device.allowMultipleAllocations && features.DRAConsumableCapacity);
-        return {
-          id,
-          pool,
-          slice,
-          device,
-          taints: taintsOf(cluster, pool, device),
-          isShareable,
-          use: uses.get(id),
-          ledger,
-        };
+        const taints = taintsOf(cluster, pool, device);
+        return { id, pool, slice, device, taints, isShareable, use: uses.get(id), ledger };
       });
   });
 }

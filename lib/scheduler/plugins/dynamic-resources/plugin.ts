@@ -49,17 +49,14 @@ export const dynamicResources: SchedulerPlugin<"DynamicResources", DeviceReason>
   preFilter(pod, cluster) {
     const demand = deviceDemandOf(cluster, pod);
     if (!demand) return undefined;
-    const { claims, faults, unknowns } = demand;
-    if (faults[0])
-      return rejectAll(
-        faults[0].text,
-        faults.map(({ reason }) => reason),
-      );
+    const { claims, faults, unknowns, lacksResource, allocationOn, shortagesOn } = demand;
+    const everywhere = faults.map(({ reason }) => reason);
+    if (faults[0]) return rejectAll(faults[0].text, everywhere);
     const whyUnknown: UnknownReason[] = [];
 
     function filter(node: NodeInfo): Status {
-      if (demand?.lacksResource(node)) return CANNOT_FIT;
-      const allocation = demand?.allocationOn(node);
+      if (lacksResource(node)) return CANNOT_FIT;
+      const allocation = allocationOn(node);
       if (allocation?.result === "error") return errorStatus(allocation, cluster.features);
       if (allocation?.result === "impossible")
         return poolsOf(cluster, node).some(({ fault }) => fault?.type === "invalid") ? INVALID_POOLS : CANNOT_ALLOCATE;
@@ -72,10 +69,10 @@ export const dynamicResources: SchedulerPlugin<"DynamicResources", DeviceReason>
     }
 
     function reasonsOn(node: NodeInfo): DeviceReason[] {
-      const allocation = demand?.allocationOn(node);
+      const allocation = allocationOn(node);
       if (allocation?.result === "error") return [allocation.reason];
-      const shortages = allocation?.result === "impossible" ? demand?.shortagesOn(node) : undefined;
-      return [...claims.flatMap((claim) => whyUnavailable(claim, node, cluster.features) ?? []), ...(shortages ?? [])];
+      const shortages = allocation?.result === "impossible" ? shortagesOn(node) : [];
+      return [...claims.flatMap((claim) => whyUnavailable(claim, node, cluster.features) ?? []), ...shortages];
     }
 
     return {

@@ -3,7 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Features } from "@/lib/k8s/features";
 import { matchesNodeSelector } from "@/lib/k8s/selectors";
-import type { NodeReach, ResourceSlice } from "@/lib/k8s/types/device";
+import type { Device, NodeReach, ResourceSlice } from "@/lib/k8s/types/device";
 
 export type PoolFault =
   | { type: "incomplete"; published: number; expected: number }
@@ -34,9 +34,14 @@ const SLICES = ["ResourceSlice"];
 const poolId = ({ spec }: ResourceSlice): string => `${spec.driver}/${spec.pool.name}`;
 const generationOf = ({ spec }: ResourceSlice): number => spec.pool.generation ?? 0;
 
-export function reaches({ nodeName, allNodes, nodeSelector }: NodeReach, node: NodeInfo): boolean {
+function reaches({ nodeName, allNodes, nodeSelector }: NodeReach, node: NodeInfo): boolean {
   if (nodeName) return nodeName === node.name;
   return allNodes === true || (nodeSelector !== undefined && matchesNodeSelector(nodeSelector, node));
+}
+
+/** The devices that the node can use, of a slice that reaches it. */
+export function devicesReaching({ spec }: ResourceSlice, node: NodeInfo): Device[] {
+  return (spec.devices ?? []).filter((device) => !spec.perDeviceNodeSelection || reaches(device, node));
 }
 
 function sliceIndex(cluster: Cluster): SliceIndex {
@@ -95,14 +100,8 @@ function poolOf(cluster: Cluster, visible: ResourceSlice[]): DevicePool | undefi
   const everywhere = looksElsewhere ? (sliceIndex(cluster).byPool.get(poolId(first)) ?? []) : slices;
   if (everywhere.some((slice) => generationOf(slice) > generation)) return undefined;
   const allSlices = everywhere.filter(isCurrent);
-  return {
-    id: poolId(first),
-    driver,
-    name: pool.name,
-    slices,
-    allSlices,
-    fault: faultOf(slices, allSlices, cluster.features),
-  };
+  const fault = faultOf(slices, allSlices, cluster.features);
+  return { id: poolId(first), driver, name: pool.name, slices, allSlices, fault };
 }
 
 /** In 1.35 and 1.36, a slice of counters reaches every node, whatever node it names. */

@@ -82,17 +82,14 @@ function whyOf(obstacle: DeviceObstacle): Shortage["why"] {
 
 /** Reports an obstacle whose removal would be enough by itself or, if there is none, the commonest one. */
 function mainObstacle(matching: OfferedDevice[], missing: number): Shortage["why"] {
-  const counts = groupBy(
-    matching.flatMap(({ obstacle }) => obstacle ?? []),
-    whyOf,
-  );
+  const obstacles = matching.flatMap(({ obstacle }) => obstacle ?? []);
+  const counts = groupBy(obstacles, whyOf);
   const curable = (["tainted", "pool-withheld", "partitions", "capacity-used"] as const).find(
     (why) => (counts.get(why)?.length ?? 0) >= missing,
   );
   if (curable) return curable;
-  return counts.has("too-few-free")
-    ? "too-few-free"
-    : (maxBy(counts, ([, alike]) => alike.length)?.[0] ?? "too-few-free");
+  if (counts.has("too-few-free")) return "too-few-free";
+  return maxBy(counts, ([, alike]) => alike.length)?.[0] ?? "too-few-free";
 }
 
 function withConstraints(requests: readonly OpenRequest[], kept: DeviceConstraint[]): OpenRequest[] {

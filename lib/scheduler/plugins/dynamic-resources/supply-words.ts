@@ -49,14 +49,10 @@ function tainted(shortage: Shortage): string {
   const stopped = stoppedBy(shortage, "tainted");
   const taints = stopped.flatMap((each) => each.taints);
   const rules = unique(taints.flatMap(({ rule }) => rule ?? []));
-  const names = codes(
-    stopped.map(({ device }) => device.name),
-    "and",
-    3,
-  );
+  const names = stopped.map(({ device }) => device.name);
   const written = codes(unique(taints.map((taint) => formatTaint(asNodeTaint(taint)))));
   const source = rules.length > 0 ? ` from DeviceTaintRule ${codes(rules)}` : "";
-  return `${names} ${stopped.length === 1 ? "is" : "are"} free but tainted with ${written}${source}, which the request does not tolerate`;
+  return `${codes(names, "and", 3)} ${stopped.length === 1 ? "is" : "are"} free but tainted with ${written}${source}, which the request does not tolerate`;
 }
 
 function withheld(shortage: Shortage): string {
@@ -80,12 +76,8 @@ function partitions(shortage: Shortage): string {
       ? `, because ${codes(usedBy, "and", 2)} ${usedBy.length === 1 ? "is" : "are"} held by ${codes(unique(holders), "and", 2)}`
       : "";
   const needs = `${code(device.name)} needs ${formatThousandths(needed)} ${code(counter)} of ${code(set)}, which has ${formatThousandths(left)} left${users}`;
-  const pieces = [
-    ...groupBy(
-      stopped.filter((each) => each.counter === counter && each.left > 0),
-      (each) => `${each.device.pool}/${each.set}`,
-    ).values(),
-  ];
+  const withSomeLeft = stopped.filter((each) => each.counter === counter && each.left > 0);
+  const pieces = [...groupBy(withSomeLeft, (each) => `${each.device.pool}/${each.set}`).values()];
   const scattered = sumBy(pieces, ([first]) => first?.left ?? 0);
   return pieces.length > 1 && scattered >= needed
     ? `the ${formatThousandths(scattered)} of ${code(counter)} that is free is split over ${pieces.length} physical devices: ${needs}`
@@ -102,10 +94,8 @@ function capacityUsed(shortage: Shortage): string {
 }
 
 function capacityUnfit(shortage: Shortage): string {
-  const closest = maxBy(
-    stoppedBy(shortage, "capacity").filter(({ why }) => why !== "used"),
-    ({ total }) => total,
-  );
+  const stopped = stoppedBy(shortage, "capacity").filter(({ why }) => why !== "used");
+  const closest = maxBy(stopped, ({ total }) => total);
   if (!closest) return tooFewFree(shortage);
   const { device, name, needed, total, why } = closest;
   const wants = `it needs ${formatThousandths(needed)} of ${code(name)}`;
@@ -118,12 +108,8 @@ function capacityUnfit(shortage: Shortage): string {
 function constrained({ constraint }: Shortage): string {
   const { type, attribute = "", values = [] } = constraint ?? {};
   const groups = [...groupBy(values, ({ value }) => value)].map(([value, alike]) => {
-    const names = codes(
-      alike.map(({ device }) => device),
-      "and",
-      2,
-    );
-    return `${names} ${alike.length === 1 ? "has" : "have"} ${value === undefined ? "none" : code(value)}`;
+    const names = alike.map(({ device }) => device);
+    return `${codes(names, "and", 2)} ${alike.length === 1 ? "has" : "have"} ${value === undefined ? "none" : code(value)}`;
   });
   const rule = type === "match" ? "must all have the same" : "must each have a different";
   return `its devices ${rule} ${code(attribute)}, but of the free ones ${listed(groups, "and", 3)}`;
@@ -155,5 +141,5 @@ export const SUPPLY_CLAUSES: Record<Shortage["why"], (shortage: Shortage) => str
   "pool-withheld": withheld,
   tainted,
   constraint: constrained,
-  combination: combination,
+  combination,
 };

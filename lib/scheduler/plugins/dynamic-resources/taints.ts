@@ -3,7 +3,7 @@ import type { Features } from "@/lib/k8s/features";
 import { forbidsScheduling, tolerates } from "@/lib/k8s/tolerations";
 import type { Device, DeviceDemand, DeviceTaint, DeviceTaintRule } from "@/lib/k8s/types/device";
 import type { Taint } from "@/lib/k8s/types/node";
-import { evaluateSelector } from "./cel";
+import { matchesSelectors } from "./cel";
 import type { Offer } from "./inventory";
 import type { DevicePool } from "./pools";
 
@@ -23,9 +23,7 @@ function isSelectedBy(cluster: Cluster, { spec }: DeviceTaintRule, pool: DeviceP
   if (driver !== pool.driver || name !== pool.name || own !== device.name) return false;
   const deviceClass = cluster.get("DeviceClass", byCel.deviceClassName ?? "");
   if (byCel.deviceClassName !== undefined && !deviceClass) return false;
-  return [...(deviceClass?.spec?.selectors ?? []), ...(byCel.selectors ?? [])].every(
-    ({ cel }) => !cel || evaluateSelector(cel.expression, driver, device) === true,
-  );
+  return matchesSelectors([...(deviceClass?.spec?.selectors ?? []), ...(byCel.selectors ?? [])], driver, device);
 }
 
 /** The taints that keep a device from claims that do not tolerate them. */

@@ -58,14 +58,8 @@ export const volumeBinding: SchedulerPlugin<"VolumeBinding", VolumeBindingReason
     }
     const explain: FilterState<VolumeBindingReason>["explain"] = (nodes) =>
       reasonsByNode(nodes, reasonsOn, ({ code, claim }) => `${code} ${claim}`);
-    if (unusable[0])
-      return {
-        ...rejectAll(
-          unusable[0].text,
-          unusable.map(({ reason }) => reason),
-        ),
-        explain,
-      };
+    const everywhere = unusable.map(({ reason }) => reason);
+    if (unusable[0]) return { ...rejectAll(unusable[0].text, everywhere), explain };
 
     const unknowns = [
       ...claims.flatMap((use) => use.unknowns),

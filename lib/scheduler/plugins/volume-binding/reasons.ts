@@ -2,7 +2,7 @@ import { code } from "@/lib/base/prose";
 import { formatSelector } from "@/lib/k8s/selectors";
 import type { LabelSelector, NodeSelector } from "@/lib/k8s/types/meta";
 import { amount, selectorTerms } from "@/lib/k8s/words";
-import type { ReasonTable } from "../../plugin";
+import type { ReasonTable, ReasonWords } from "../../plugin";
 import type { ReasonOf } from "../../reasons";
 import { TOPICS } from "../../topics";
 import { claimFirst, diskStays } from "../../volumes/words";
@@ -50,8 +50,12 @@ function noVolumeClause({ claim, storageClass, why, allowed, selector, size }: R
   return `${needs}, and StorageClass ${code(storageClass)} ${why === "topology" ? `makes volumes ${only}` : "has none within reach and no provisioner to make one"}`;
 }
 
-const volumeGone = ({ claim, volume }: { claim: string; volume: string }): string =>
-  `${claimFirst(claim)} It still points at the PersistentVolume ${code(volume)}, which was deleted. The disk behind it may still exist.`;
+const VOLUME_GONE: Omit<ReasonWords<{ claim: string; volume: string }>, "label"> = {
+  clause: ({ claim, volume }) => `claim ${code(claim)} is bound to volume ${code(volume)}, which no longer exists`,
+  topic: TOPICS.volumes,
+  meaning: ({ claim, volume }) =>
+    `${claimFirst(claim)} It still points at the PersistentVolume ${code(volume)}, which was deleted. The disk behind it may still exist.`,
+};
 
 export const VOLUME_BINDING_REASONS: ReasonTable<VolumeBindingReason> = {
   "claim-missing": {
@@ -63,12 +67,7 @@ export const VOLUME_BINDING_REASONS: ReasonTable<VolumeBindingReason> = {
     topic: TOPICS.volumes,
     meaning: ({ claim }) => `${claimFirst(claim)} A claim must be in the pod's own namespace.`,
   },
-  "claim-lost": {
-    label: "claim",
-    clause: ({ claim, volume }) => `claim ${code(claim)} is bound to volume ${code(volume)}, which no longer exists`,
-    topic: TOPICS.volumes,
-    meaning: volumeGone,
-  },
+  "claim-lost": { ...VOLUME_GONE, label: "claim" },
   "claim-deleting": {
     label: "claim",
     clause: ({ claim }) => `claim ${code(claim)} is being deleted`,
@@ -90,12 +89,7 @@ export const VOLUME_BINDING_REASONS: ReasonTable<VolumeBindingReason> = {
     meaning: ({ claim }) =>
       `${claimFirst(claim)} A StorageClass says who makes the volume. Unless the class waits for a pod (${code("WaitForFirstConsumer")}), the volume must exist first; the scheduler calls such a claim "immediate", even when it has no class.`,
   },
-  "volume-missing": {
-    label: "volume",
-    clause: ({ claim, volume }) => `claim ${code(claim)} is bound to volume ${code(volume)}, which no longer exists`,
-    topic: TOPICS.volumes,
-    meaning: volumeGone,
-  },
+  "volume-missing": { ...VOLUME_GONE, label: "volume" },
   "volume-affinity": {
     label: "volume",
     clause: ({ claim, volume, required }) =>

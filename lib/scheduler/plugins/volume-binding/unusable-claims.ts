@@ -2,6 +2,7 @@ import { controllerRef } from "@/lib/cluster/ownership";
 import { isBound, storageClassOf } from "@/lib/k8s/claims";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
+import type { PersistentVolumeClaim } from "@/lib/k8s/types/storage";
 import type { ReasonOf } from "../../reasons";
 import { awaitsNode, claimNotFound, isCertainlyMissing, type PodClaim } from "../../volumes/pod-claims";
 import type { VolumeBindingReason } from "./reasons";
@@ -29,24 +30,18 @@ function brokenClaim(pod: Pod, use: PodClaim): UnusableClaim | undefined {
     return { reason: { code: "claim-lost", claim: name, volume }, text };
   }
   if (claim.metadata.deletionTimestamp) {
-    return {
-      reason: { code: "claim-deleting", claim: name },
-      text: `persistentvolumeclaim "${name}" is being deleted`,
-    };
+    const text = `persistentvolumeclaim "${name}" is being deleted`;
+    return { reason: { code: "claim-deleting", claim: name }, text };
   }
-  return isForeign(pod, use)
-    ? {
-        reason: { code: "claim-not-owned", claim: name },
-        text: `PVC ${fullName(claim)} was not created for pod ${fullName(pod)} (pod is not owner)`,
-      }
-    : undefined;
+  if (!ephemeral || isMadeFor(claim, pod)) return undefined;
+  const text = `PVC ${fullName(claim)} was not created for pod ${fullName(pod)} (pod is not owner)`;
+  return { reason: { code: "claim-not-owned", claim: name }, text };
 }
 
 /** An ephemeral volume's claim must have been made for this very pod. */
-function isForeign({ metadata }: Pod, { claim, ephemeral }: PodClaim): boolean {
-  if (!claim || !ephemeral) return false;
+function isMadeFor(claim: PersistentVolumeClaim, { metadata }: Pod): boolean {
   const owner = controllerRef(claim);
-  return owner?.name !== metadata.name || Boolean(owner.uid && metadata.uid && owner.uid !== metadata.uid);
+  return owner?.name === metadata.name && (!owner.uid || !metadata.uid || owner.uid === metadata.uid);
 }
 
 function unboundClaim(use: PodClaim): UnusableClaim | undefined {
