@@ -1,5 +1,7 @@
+import { maxBy } from "@/lib/base/collections";
 import { isSameJson } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
+import type { NodeInfo } from "@/lib/cluster/node-info";
 import { isBound, usesStorage } from "@/lib/k8s/claims";
 import { hostPorts } from "@/lib/k8s/host-ports";
 import { podRequests } from "@/lib/k8s/requests";
@@ -31,6 +33,20 @@ export function demandFilters({ filters }: SchedulingCycle): ActiveFilter[] {
 export function isJudgedByDemand(cycle: SchedulingCycle): boolean {
   const ofDemand = demandFilters(cycle);
   return cycle.filters.every((filter) => ofDemand.includes(filter) || filter.name === "NodeVolumeLimits");
+}
+
+interface Room {
+  resource: string;
+  copies: number;
+}
+
+/** Counts the copies of a pod that a node's free resources can hold, and names the resource that runs out first. */
+export function roomCounter(cluster: Cluster, pod: Pod): (node: NodeInfo) => Room {
+  const requests = [...podRequests(pod, cluster.features), ["pods", 1] as const].filter(([, amount]) => amount > 0);
+  return (node) => {
+    const rooms = requests.map(([resource, size]) => ({ resource, copies: Math.floor(node.free(resource) / size) }));
+    return maxBy(rooms, ({ copies }) => -copies) as Room;
+  };
 }
 
 /** Names pods' demands. */

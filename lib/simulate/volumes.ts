@@ -97,10 +97,7 @@ export function bindWaitingClaims(cluster: Hypothesis, pod: Pod, node: NodeInfo)
   const waiting = waitingClaims(cluster, podClaims(cluster, pod));
   const { volumes } = planBinding(cluster, waiting, node);
   for (const each of waiting) {
-    bind(
-      cluster,
-      each.claim,
-      volumes.get(each.claim) ?? provisioned(each.claim, each.storageClass, homeOf(cluster, each, node)),
-    );
+    const { claim, storageClass } = each;
+    bind(cluster, claim, volumes.get(claim) ?? provisioned(claim, storageClass, homeOf(cluster, each, node)));
   }
 }

@@ -21,6 +21,9 @@ const STEPS: readonly AdmissionStep[] = [
   checkPodQuotas,
 ];
 
+/** The kinds from which admission fills in a pod. */
+export const POD_DEFAULT_KINDS = ["LimitRange", "RuntimeClass", "PriorityClass"];
+
 /** For plain JSON this is several times faster than `structuredClone`. */
 function copyOf<Value>(value: Value): Value {
   if (typeof value !== "object" || value === null) return value;

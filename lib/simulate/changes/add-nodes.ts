@@ -62,6 +62,13 @@ export function* freeNames(cluster: Cluster, pool: string): Generator<string, ne
   for (let number = 1; ; number++) if (!cluster.node(`${pool}-new-${number}`)) yield `${pool}-new-${number}`;
 }
 
+export function joinNodes(cluster: Hypothesis, { opened }: Effects, templates: readonly TemplateNode[]): void {
+  for (const { node, objects } of templates) {
+    for (const object of objects) cluster.assume(object);
+    opened.add(node.name);
+  }
+}
+
 /** Each node goes to the zone where the pool has fewest, as autoscalers balance them. */
 export function addNodes(cluster: Hypothesis, effects: Effects, change: ChangeOf<"add-nodes">): void {
   const removed = effects.removedPools.get(change.target);
@@ -78,8 +85,7 @@ export function addNodes(cluster: Hypothesis, effects: Effects, change: ChangeOf
     emptiest.nodes++;
     return { ...templateNode(cluster, emptiest.plan, names.next().value), plan: emptiest.plan };
   });
-  for (const object of added.flatMap(({ objects }) => objects)) cluster.assume(object);
-  for (const { node } of added) effects.opened.add(node.name);
+  joinNodes(cluster, effects, added);
 
   const { node, plan } = added[0] as (typeof added)[number];
   const size = `${formatAmount("cpu", node.allocatable("cpu"))} CPU and ${(node.allocatable("memory") / 2 ** 30).toFixed(1)} GiB`;

@@ -53,7 +53,8 @@ interface Played {
   upgrades: UpgradeResult[];
 }
 
-function isNews({ role, verdict }: Move): boolean {
+/** A pod that was already waiting is reported only if the changes cure it. */
+function isReported({ role, verdict }: Move): boolean {
   return role === "pending" ? verdict === "fits" : role !== "queued";
 }
 
@@ -79,7 +80,7 @@ class Fates {
     };
     for (const move of all) gain(move.pod, Number(keepsRunning(move)) - Number(move.left !== undefined));
     for (const pod of effects.dropped) gain(pod, -Number(pod.spec.nodeName !== undefined));
-    const unusual = all.filter((move) => isNews(move) && (move.role === "pending" || !keepsRunning(move)));
+    const unusual = all.filter((move) => isReported(move) && (move.role === "pending" || !keepsRunning(move)));
     for (const { pod, role, isBare } of unusual) {
       if (role !== "pending" && !isBare) this.pods.set(fullName(pod), pod);
     }
@@ -129,8 +130,8 @@ export function applyChanges(
   const { guarded, formerNodes, dropped, notes } = played.effects;
   const differing = (pods: Map<string, Pod>): Pod[] => [...orderDependent].sort().flatMap((key) => pods.get(key) ?? []);
   return {
-    moves: played.all.filter(isNews),
-    uncured: played.all.filter((move) => move.role === "pending" && !isNews(move)),
+    moves: played.all.filter(isReported),
+    uncured: played.all.filter((move) => move.role === "pending" && !isReported(move)),
     guarded,
     formerNodes,
     dropped,

@@ -4,7 +4,7 @@ import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import { isPending } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { PodDisruptionBudget } from "@/lib/k8s/types/policy";
-import { covers, share } from "./eviction-api";
+import { budgetsOver, covers, share } from "./eviction-api";
 import type { ChangeResult, Move } from "./outcome";
 
 /** A disruption budget that a drain has to wait for. */
@@ -58,8 +58,7 @@ function waitFor(
   if (drained.length === 0) return [];
   const allowed = Math.max(0, slackOf(cluster, budget, moves) + slackGained(budget, moves, dropped));
   const lost = drained.filter(({ verdict, isBare }) => verdict === "blocked" || isBare).length;
-  const others = cluster.list("PodDisruptionBudget", namespaceOf(budget)).filter((other) => other !== budget);
-  const overlaps = drained.some(({ pod }) => others.some((other) => covers(other, pod)));
+  const overlaps = drained.some(({ pod }) => budgetsOver(cluster, pod).some((other) => other !== budget));
   const runsOut = lost > allowed || held.some((pod) => covers(budget, pod));
   const effect = overlaps ? "overlaps" : allowed === 0 ? "allows-none" : runsOut ? "runs-out" : "slows";
   if (effect === "slows" && drained.length <= allowed) return [];

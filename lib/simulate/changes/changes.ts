@@ -1,4 +1,5 @@
 import { noSuch } from "@/lib/base/did-you-mean";
+import { counted } from "@/lib/base/english";
 import { UserError } from "@/lib/base/errors";
 import { isLabelKey, isLabelValue, LABEL_FORM } from "@/lib/k8s/label-syntax";
 import { parseTaint, TAINT_EFFECTS } from "@/lib/k8s/taint-text";
@@ -143,7 +144,7 @@ export function describeChange(change: Change): string {
   const [target, detail] = [`\`${change.target}\``, `\`${detailOf(change)}\``];
   if (change.kind === "add-nodes") {
     const zone = change.zone ? ` in \`${change.zone}\`` : "";
-    return `Add ${change.count} ${change.count === 1 ? "node" : "nodes"} to ${target}${zone}`;
+    return `Add ${counted(change.count, "node")} to ${target}${zone}`;
   }
   if (change.kind === "upgrade") return `Upgrade pool ${target} with a surge of ${change.surge}`;
   return {

@@ -10,7 +10,7 @@ import type { Effects, Eviction, IncomingPod } from "./outcome";
 import { livePods, replacementOf } from "./replicas";
 import { orderedSetOf } from "./stateful-order";
 
-/** A pod that moves twice is still told by where it first stood. */
+/** A pod that moves twice keeps the role and the eviction of its first move. */
 export function record({ moves, waiting, held }: Effects, incoming: IncomingPod): void {
   const name = fullName(incoming.pod);
   const { role, left } = moves.get(name) ?? incoming;
@@ -74,9 +74,4 @@ export function evict(cluster: Hypothesis, effects: Effects, pod: Pod, eviction:
   if (controllerRef(pod) && !jobFailure) enqueue(cluster, effects, incoming);
   else record(effects, { ...incoming, isBare: true, jobFailure });
   if (jobFailure && jobFailure.by !== "index") failJob(cluster, effects, job, jobFailure, eviction);
-}
-
-/** An earlier eviction may have taken a pod with it, by failing its Job. */
-export function exists(cluster: Hypothesis, pod: Pod): boolean {
-  return cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
 }

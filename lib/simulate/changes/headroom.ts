@@ -8,13 +8,13 @@ import { usesStorage } from "@/lib/k8s/claims";
 import { hostPorts } from "@/lib/k8s/host-ports";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { priorityOf } from "@/lib/k8s/pods";
-import { podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
-import type { FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
+import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { deviceDemandOf } from "@/lib/scheduler/plugins/dynamic-resources/demand";
 import type { Reason } from "@/lib/scheduler/reasons";
 import { runFilters } from "@/lib/scheduler/run-filters";
 import { type AdmissionError, admit } from "../admission/admit";
+import { roomCounter } from "../demand";
 import { createPod } from "../lifecycle";
 import { dependsOnSiblings, type Order, otherOrders, playInOrders } from "../order";
 import { Placer } from "../placer";
@@ -63,22 +63,11 @@ function needsOnlyRoom(cluster: Cluster, pod: Pod): boolean {
   );
 }
 
-/** Of the findings on the nodes that were open to the pod, the one that closes most. */
+/** Of the reasons on the nodes that were open to the pod, the one that rules out the most nodes. */
 function mainReason(filterResult: FilterResult, { nodes }: Pool): PoolRoom["limit"] {
   const open = nodes.filter((node) => !filterResult.failing(node).some((filter) => STANDING_FILTERS.includes(filter)));
-  const filterReason = maxBy<FilterReason>(
-    filterResult.reasonsOn(open.length > 0 ? open : nodes),
-    (each) => each.nodes.length,
-  );
+  const filterReason = maxBy(filterResult.reasonsOn(open.length > 0 ? open : nodes), (each) => each.nodes.length);
   return filterReason && { reason: filterReason.reason };
-}
-
-function roomOn(node: NodeInfo, requests: [string, number][]): { resource: string; replicas: number } {
-  const rooms = requests.map(([resource, amount]) => ({
-    resource,
-    replicas: Math.floor(node.free(resource) / amount),
-  }));
-  return maxBy(rooms, ({ replicas }) => -replicas) as (typeof rooms)[number];
 }
 
 function isUnsure(filterResult: FilterResult, { nodes }: Pool): boolean {
@@ -88,21 +77,14 @@ function isUnsure(filterResult: FilterResult, { nodes }: Pool): boolean {
 /** For replicas that only need room, the count is a division on each node. */
 function divide(cluster: Cluster, pod: Pod): PoolRoom[] {
   const filterResult = runFilters(cluster, pod);
-  const requests = [...podRequests(pod, cluster.features), ["pods", 1] as [string, number]].filter(
-    ([, amount]) => amount > 0,
-  );
+  const roomOn = roomCounter(cluster, pod);
   return cluster.pools.map((pool) => {
-    const rooms = pool.nodes
-      .filter((node) => filterResult.outcome(node) === "pass")
-      .map((node) => roomOn(node, requests));
-    const [resource] =
-      maxBy(
-        groupBy(rooms, (room) => room.resource),
-        ([, alike]) => alike.length,
-      ) ?? [];
+    const rooms = pool.nodes.filter((node) => filterResult.outcome(node) === "pass").map(roomOn);
+    const byResource = groupBy(rooms, (room) => room.resource);
+    const [resource] = maxBy(byResource, ([, alike]) => alike.length) ?? [];
     return {
       pool: pool.name,
-      replicas: sumBy(rooms, ({ replicas }) => replicas),
+      replicas: sumBy(rooms, ({ copies }) => copies),
       isUnsure: isUnsure(filterResult, pool),
       limit: resource ? { resource } : mainReason(filterResult, pool),
     };
@@ -176,8 +158,6 @@ export function headroomOf(cluster: Cluster, subject: Subject): Headroom | undef
     isCutShort: !isSimple && total === MOST_PLACED,
     orderDependent: orderDependent.size > 0,
     admitted,
-    preempts: admitted
-      ? undefined
-      : cluster.suppose((cluster) => ({ found: preempting(cluster, subject, first, total) })).found,
+    preempts: admitted ? undefined : cluster.suppose((cluster) => preempting(cluster, subject, first, total)),
   };
 }

@@ -12,7 +12,7 @@ import { amendGroup } from "../scale-up/amendments";
 import { isMirrorPod } from "../scale-up/daemons";
 import { UNREACHABLE } from "../scale-up/node-plans";
 import type { ChangeOf } from "./changes";
-import { drop, evict, exists } from "./evict";
+import { drop, evict } from "./evict";
 import { budgetsOver } from "./eviction-api";
 import type { Effects, Eviction } from "./outcome";
 import { findNodes, findPool, findZone, type Marks, marksOf, type NodeTarget } from "./targets";
@@ -52,9 +52,10 @@ export function drainablePods(node: NodeInfo): Pod[] {
 }
 
 function empty(cluster: Hypothesis, effects: Effects, node: NodeInfo, why: Eviction["why"], asks: boolean): void {
+  // An earlier eviction may have taken a pod with it, by failing its Job.
   for (const pod of drainablePods(node)) {
     if (asks && budgetsOver(cluster, pod).length > 0) effects.guarded.push({ pod, why, node: node.name });
-    else if (exists(cluster, pod)) evict(cluster, effects, pod, { why, node: node.name });
+    else if (cluster.hasPod(pod)) evict(cluster, effects, pod, { why, node: node.name });
   }
 }
 
@@ -94,7 +95,7 @@ function secondsTolerated({ spec }: Pod, taint: Taint): number {
   return toleration ? Math.max(0, toleration.tolerationSeconds ?? Number.POSITIVE_INFINITY) : 0;
 }
 
-function execute(
+function evictByTaint(
   cluster: Hypothesis,
   effects: Effects,
   nodes: readonly NodeInfo[],
@@ -104,7 +105,7 @@ function execute(
   for (const node of nodes) {
     for (const pod of [...node.pods]) {
       const seconds = secondsTolerated(pod, taint);
-      if (seconds === Number.POSITIVE_INFINITY || isMirrorPod(pod) || !exists(cluster, pod)) continue;
+      if (seconds === Number.POSITIVE_INFINITY || isMirrorPod(pod) || !cluster.hasPod(pod)) continue;
       evict(cluster, effects, pod, { why, node: node.name, afterSeconds: seconds || undefined });
     }
   }
@@ -128,7 +129,7 @@ export function uncordon(cluster: Hypothesis, effects: Effects, { target }: Chan
 export function addTaint(cluster: Hypothesis, effects: Effects, { target, taint }: ChangeOf<"taint">): void {
   const found = findNodes(cluster, target, "pool");
   editTarget(cluster, effects, found, ({ taints }) => ({ taints: withTaint(taints, taint) }));
-  if (taint.effect === "NoExecute") execute(cluster, effects, found.nodes, taint, "taint");
+  if (taint.effect === "NoExecute") evictByTaint(cluster, effects, found.nodes, taint, "taint");
   else effects.notes.add(`A ${taint.effect} taint evicts nobody.`);
 }
 
@@ -165,20 +166,16 @@ export function staysOnLostNode(pod: Pod): boolean {
 }
 
 /** Lost nodes stay in the cluster, unreachable, and so still count as domains to spread over. */
-export function markLost(cluster: Hypothesis, effects: Effects, nodes: readonly NodeInfo[]): void {
-  editNodes(cluster, effects, nodes, ({ taints }) => ({
-    taints: withTaint(withTaint(taints, { key: UNREACHABLE, effect: "NoSchedule" }), EVICTING),
-  }));
-}
-
 export function lose(
   cluster: Hypothesis,
   effects: Effects,
   { kind, target }: ChangeOf<"lose-node" | "lose-zone">,
 ): void {
   const nodes = kind === "lose-zone" ? findZone(cluster, target) : findNodes(cluster, target, "node").nodes;
-  markLost(cluster, effects, nodes);
-  execute(cluster, effects, nodes, EVICTING, kind === "lose-zone" ? "zone-lost" : "node-lost");
+  editNodes(cluster, effects, nodes, ({ taints }) => ({
+    taints: withTaint(withTaint(taints, { key: UNREACHABLE, effect: "NoSchedule" }), EVICTING),
+  }));
+  evictByTaint(cluster, effects, nodes, EVICTING, kind === "lose-zone" ? "zone-lost" : "node-lost");
   effects.notes.add(
     "A lost node stays listed as unreachable. A StatefulSet replaces a pod there only once the pod or the node is deleted.",
   );

@@ -10,7 +10,7 @@ import { Demands } from "../demand";
 import { followsOthers, inOrder, type Order } from "../order";
 import { Placer } from "../placer";
 import { allOrNothing } from "../queues/gang-moves";
-import { create, evict, exists } from "./evict";
+import { create, evict } from "./evict";
 import { mayEvict } from "./eviction-api";
 import type { Effects, Move } from "./outcome";
 import { moreReplicas } from "./replicas";
@@ -69,24 +69,25 @@ export class Placement {
       for (const move of inQueueOrder(bare, this.order)) this.note(move, this.placeOne(move, false));
     });
     return allOrNothing(cluster, [...effects.moves.values()]).map((move): Move => {
-      if (move.isHeld) return this.behindItsElder(move);
+      if (move.isHeld) return this.withAwaitedPod(move);
       const isSure = move.verdict !== "fits" || hasKnownScheduler(cluster, move.pod);
       return isSure ? move : { ...move, verdict: "unknown", node: undefined };
     });
   }
 
-  private behindItsElder(move: Move): Move {
+  /** A held pod waits for the first pod of its StatefulSet that is not ready. */
+  private withAwaitedPod(move: Move): Move {
     const set = orderedSetOf(this.cluster, move.pod) as StatefulSet;
-    const elder = firstUnready(this.cluster, set, this.readyUpTo.get(set));
-    const its = this.effects.moves.get(`${set.metadata.namespace}/${elder?.name}`);
-    return { ...move, verdict: its?.verdict === "unknown" ? "unknown" : "blocked", waitsFor: elder?.pod ?? its?.pod };
+    const unready = firstUnready(this.cluster, set, this.readyUpTo.get(set));
+    const its = this.effects.moves.get(`${set.metadata.namespace}/${unready?.name}`);
+    return { ...move, verdict: its?.verdict === "unknown" ? "unknown" : "blocked", waitsFor: unready?.pod ?? its?.pod };
   }
 
   private evictAllowed(): boolean {
     const { cluster, effects } = this;
     const asking = inOrder(effects.guarded, this.order);
     effects.guarded = asking.filter(({ pod, ...eviction }) => {
-      if (!exists(cluster, pod)) return false;
+      if (!cluster.hasPod(pod)) return false;
       if (!mayEvict(cluster, pod)) return true;
       evict(cluster, effects, pod, eviction);
       return false;

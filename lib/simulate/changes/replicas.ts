@@ -1,22 +1,16 @@
 import type { Cluster } from "@/lib/cluster/cluster";
-import { controllerRef, isDaemonPod, podsOf } from "@/lib/cluster/ownership";
-import { isKind, kindKey } from "@/lib/k8s/kinds";
+import { controllerRef, controllingWorkload, isDaemonPod, podsOf } from "@/lib/cluster/ownership";
+import { isKind } from "@/lib/k8s/kinds";
 import { isFinished, isTerminating } from "@/lib/k8s/pods";
 import type { Pod, PodSpec } from "@/lib/k8s/types/pod";
 import type { StatefulSet, Workload } from "@/lib/k8s/types/workload";
-import { isWorkload, templateOf } from "@/lib/k8s/workloads";
+import { templateOf } from "@/lib/k8s/workloads";
 import { pinnedTo } from "../controllers/daemon-pods";
 import { controllerPod } from "../controllers/desired-pods";
 import { revisionOf } from "../controllers/revision";
 
 // The pods that a controller makes next. A pod of the present template is the best model for them, since it also
 // shows what webhooks add. Any other pod is made from the template.
-
-function makerOf(cluster: Cluster, pod: Pod): Workload | undefined {
-  const reference = controllerRef(pod);
-  const maker = reference && cluster.get(kindKey(reference), reference.name, pod.metadata.namespace);
-  return maker && isWorkload(maker) ? maker : undefined;
-}
 
 /** The position among a StatefulSet's pods, from 0. */
 export function indexIn(set: StatefulSet, pod: Pod): number {
@@ -46,7 +40,7 @@ function withNodeName({ nodeName: _, ...spec }: PodSpec, nodeName: string | unde
 
 /** The pod that stands in for one that is deleted, before admission. It keeps the name, and so its claims. */
 export function replacementOf(cluster: Cluster, pod: Pod): Pod {
-  const maker = makerOf(cluster, pod);
+  const maker = controllingWorkload(cluster, pod);
   const index = maker && isKind(maker, "StatefulSet") ? indexIn(maker, pod) : 0;
   const model = !maker || isUpToDate(maker, pod) ? pod : controllerPod(maker, revisionOf(cluster, maker).hash, index);
   const { name, namespace, ownerReferences } = pod.metadata;

@@ -1,5 +1,5 @@
-import { compareText } from "@/lib/base/collections";
 import type { Hypothesis } from "@/lib/cluster/cluster";
+import { compareByCreation } from "@/lib/cluster/object-store";
 import { controllerRef } from "@/lib/cluster/ownership";
 import { fullName } from "@/lib/k8s/kinds";
 import { isPending } from "@/lib/k8s/pods";
@@ -15,8 +15,7 @@ import { findScalable, type Scalable } from "./targets";
 function surplus(workload: Scalable, pods: Pod[], count: number): Pod[] {
   if (workload.kind === "StatefulSet") return pods.filter((pod) => indexIn(workload, pod) >= count);
   const standing = (pod: Pod): number => Number(Boolean(pod.spec.nodeName)) + Number(!isPending(pod));
-  const born = ({ metadata }: Pod): string => metadata.creationTimestamp ?? "";
-  return pods.toSorted((a, b) => standing(b) - standing(a) || compareText(born(a), born(b))).slice(count);
+  return pods.toSorted((a, b) => standing(b) - standing(a) || compareByCreation(a, b)).slice(count);
 }
 
 export function scale(cluster: Hypothesis, effects: Effects, { target, count }: ChangeOf<"replicas">): void {

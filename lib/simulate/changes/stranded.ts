@@ -1,7 +1,6 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { isDaemonPod } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
 import { usesStorage } from "@/lib/k8s/claims";
 import { fullName } from "@/lib/k8s/kinds";
@@ -15,7 +14,7 @@ import { runFilters } from "@/lib/scheduler/run-filters";
 import { admit } from "../admission/admit";
 import { deletePod } from "../lifecycle";
 import { Placer } from "../placer";
-import { isMirrorPod } from "../scale-up/daemons";
+import { drainablePods } from "./node-changes";
 import type { ChangeResult } from "./outcome";
 import { replacementOf } from "./replicas";
 
@@ -32,16 +31,15 @@ function affectedPods(cluster: Cluster, { formerNodes, moves }: ChangeResult): P
   const moved = new Set(moves.map(({ pod }) => fullName(pod)));
   return [...formerNodes].flatMap(([name, former]) => {
     const node = cluster.node(name);
-    const staying = [...(node?.pods ?? [])].filter(
-      (pod) => !isDaemonPod(pod) && !isMirrorPod(pod) && !isTerminating(pod) && !moved.has(fullName(pod)),
-    );
-    return staying.filter((pod) => node && isAffected(pod, node, former));
+    if (!node) return [];
+    const staying = drainablePods(node).filter((pod) => !isTerminating(pod) && !moved.has(fullName(pod)));
+    return staying.filter((pod) => isAffected(pod, node, former));
   });
 }
 
 /**
  * Finds the pods that keep running, but whose replacement would have no node. Each is restarted alone.
- * `read` gets equal pods together, with the judgement of a replacement, which holds only during the call.
+ * `read` gets equal pods together, with the filter result of a replacement, which holds only during the call.
  */
 export function strandedPods<Result>(
   cluster: Hypothesis,
@@ -54,9 +52,8 @@ export function strandedPods<Result>(
       const pod = pods[0] as Pod;
       deletePod(cluster, pod);
       const placer = new Placer(cluster, Number.POSITIVE_INFINITY);
-      const { node, pod: replacement } = placer.place(admit(cluster, replacementOf(cluster, pod)).pod, {
-        preempt: true,
-      });
+      const admitted = admit(cluster, replacementOf(cluster, pod)).pod;
+      const { node, pod: replacement } = placer.place(admitted, { preempt: true });
       return node ? [] : [read(pods, runFilters(cluster, replacement))];
     }),
   );

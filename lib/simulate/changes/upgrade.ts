@@ -2,7 +2,7 @@ import type { Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
-import { freeNames, nodeLike } from "./add-nodes";
+import { freeNames, joinNodes, nodeLike } from "./add-nodes";
 import type { ChangeOf } from "./changes";
 import { deleteNodes, drainNodes } from "./node-changes";
 import type { Effects, UpgradeResult } from "./outcome";
@@ -33,14 +33,8 @@ export function playUpgrade(placement: Placement, { target: pool, surge }: Chang
   for (let start = 0; start < old.length; start += width) {
     const batch = old.slice(start, start + width);
     const successors = batch.map((node) => nodeLike(cluster, node, names.next().value));
-    const join = (): void => {
-      for (const { node, objects } of successors) {
-        for (const object of objects) cluster.assume(object);
-        effects.opened.add(node.name);
-      }
-    };
     effects.opened.clear();
-    if (surge > 0) join();
+    if (surge > 0) joinNodes(cluster, effects, successors);
     drainNodes(cluster, effects, batch, "upgrade");
     placement.settle();
 
@@ -49,7 +43,7 @@ export function playUpgrade(placement: Placement, { target: pool, surge }: Chang
     for (const pod of withoutNode(effects)) interrupted.add(pod);
     const emptied = batch.filter((node) => !stalled.includes(node));
     deleteNodes(cluster, effects, emptied, "upgrade");
-    if (surge === 0 && stalled.length === 0) join();
+    if (surge === 0 && stalled.length === 0) joinNodes(cluster, effects, successors);
     placement.settle();
     if (stalled.length > 0) break;
   }

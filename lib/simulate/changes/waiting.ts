@@ -1,6 +1,7 @@
-import { compareText, ensure } from "@/lib/base/collections";
+import { ensure } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
+import { compareByCreation } from "@/lib/cluster/object-store";
 import { shapeKey } from "@/lib/cluster/shape";
 import { isTerminating, priorityOf } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -46,7 +47,7 @@ function findWaitingPods(cluster: Cluster): IncomingPod[] {
   return cluster
     .pendingPods()
     .filter((pod) => isBeingTried(cluster, pod))
-    .sort((a, b) => compareText(a.metadata.creationTimestamp ?? "", b.metadata.creationTimestamp ?? ""))
+    .sort(compareByCreation)
     .flatMap((pod) => {
       const demand = demands.keyOf(pod);
       const shared = pod.status?.nominatedNodeName ? undefined : byDemand.get(demand);

@@ -38,15 +38,10 @@ export function playDeployment(stage: Stage, deployment: Deployment): void {
   const { isCurrent } = stage.revision;
   const current = stage.existing.filter(isCurrent);
   for (const pod of current.filter(({ spec }) => !spec.nodeName)) stage.retire(pod);
-  const waiting = keepBound(
-    stage,
-    deployment,
-    current.filter(({ spec }) => spec.nodeName),
-  );
-  let old = inRemovalOrder(
-    stage,
-    stage.existing.filter((pod) => !isCurrent(pod)),
-  );
+  const bound = current.filter(({ spec }) => spec.nodeName);
+  const waiting = keepBound(stage, deployment, bound);
+  const outdated = stage.existing.filter((pod) => !isCurrent(pod));
+  let old = inRemovalOrder(stage, outdated);
   if (deployment.spec.strategy?.type === "Recreate") for (const pod of old.splice(0)) stage.retire(pod);
 
   const { placed, evicted, replicas } = stage.rollout;
@@ -61,7 +56,7 @@ export function playDeployment(stage: Stage, deployment: Deployment): void {
       // An old pod that is about to go may leave the room that this one needs.
       failure = stage.start(next, old.length === 0 || spare() === 0);
       if (!failure) next = waiting.next().value;
-      if (evicted.length > victims) old = old.filter((pod) => stage.exists(pod));
+      if (evicted.length > victims) old = old.filter((pod) => stage.cluster.hasPod(pod));
     }
     const removable = old.splice(0, spare());
     if (removable.length === 0) {

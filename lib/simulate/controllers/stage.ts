@@ -76,10 +76,6 @@ export class Stage {
     return this.placer.order.contrary === true;
   }
 
-  exists(pod: Pod): boolean {
-    return this.cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
-  }
-
   /** Counts a pod that stays where it is. */
   keep(pod: Pod): void {
     const node = this.cluster.node(pod.spec.nodeName ?? "");

@@ -29,21 +29,16 @@ export function rootOf(node: QuotaNode): QuotaNode {
 
 function buildTrees(cluster: Cluster): Map<string, QuotaNode> {
   const cohorts = new Map<string, QuotaNode>();
+  const cohortNamed = (name: string): QuotaNode =>
+    ensure(cohorts, name, () => ({ kind: "Cohort", name, object: getKueue(cluster, "Cohort", name), children: [] }));
   const join = (node: QuotaNode, name: string | undefined): QuotaNode => {
     if (name === undefined) return node;
-    const object = getKueue(cluster, "Cohort", name);
-    const parent = ensure(cohorts, name, (): QuotaNode => ({ kind: "Cohort", name, object, children: [] }));
+    const parent = cohortNamed(name);
     if (withAncestors(parent).includes(node)) return Object.assign(node, { isInCycle: true });
     parent.children.push(node);
     return Object.assign(node, { parent });
   };
-  for (const object of listKueue(cluster, "Cohort")) {
-    const { name } = object.metadata;
-    join(
-      ensure(cohorts, name, (): QuotaNode => ({ kind: "Cohort", name, object, children: [] })),
-      object.spec.parentName,
-    );
-  }
+  for (const { metadata, spec } of listKueue(cluster, "Cohort")) join(cohortNamed(metadata.name), spec.parentName);
   return new Map(
     listKueue(cluster, "ClusterQueue").map((object) => {
       const { name } = object.metadata;

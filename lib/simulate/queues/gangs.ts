@@ -10,8 +10,6 @@ import { labelOrAnnotation } from "./workloads";
 
 export type GangSystem = "Kubernetes" | "Kueue" | "Volcano" | "coscheduling";
 
-export const VOLCANO_POD_GROUP = "PodGroup.scheduling.volcano.sh";
-
 interface GroupRef {
   system: GangSystem;
   /** Kueue's groups have no object. */
@@ -46,7 +44,7 @@ function groupRefOf(pod: Pod): GroupRef | undefined {
   const inKueue = labelOrAnnotation(pod, POD_GROUP_NAME);
   if (inKueue) return { system: "Kueue", name: inKueue };
   const inVolcano = usesDefaultScheduler(pod) ? undefined : metadata.annotations?.[VOLCANO_GROUP];
-  if (inVolcano) return { system: "Volcano", kind: VOLCANO_POD_GROUP, name: inVolcano };
+  if (inVolcano) return { system: "Volcano", kind: "PodGroup.scheduling.volcano.sh", name: inVolcano };
   const name = metadata.labels?.[COSCHEDULING_LABEL];
   return name ? { system: "coscheduling", kind: "PodGroup.scheduling.x-k8s.io", name } : undefined;
 }
@@ -56,7 +54,7 @@ export function gangId(pod: Pod): string | undefined {
   return ref && `${namespaceOf(pod)} ${ref.system} ${ref.name} ${ref.part}`;
 }
 
-export function podsByGang(cluster: Cluster, namespace: string): Map<string | undefined, Pod[]> {
+function podsByGang(cluster: Cluster, namespace: string): Map<string | undefined, Pod[]> {
   return cluster.memo(`gangs in ${namespace}`, () => groupBy(cluster.list("Pod", namespace), gangId), ["Pod"]);
 }
 

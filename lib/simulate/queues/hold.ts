@@ -51,7 +51,7 @@ export type Hold =
   | RouteHold
   | QuotaHold
   /** `reason` is that of the eviction, if Kueue deactivated it. */
-  | { code: "queue-deactivated"; reason?: string; message?: string; retries?: number }
+  | { code: "queue-deactivated"; reason?: string; message?: string }
   | { code: "queue-gated"; controllers: string[] }
   | { code: "queue-backoff"; reason?: string; until?: string; retries?: number; checks: PendingCheck[] }
   | { code: "queue-limit-range"; names: string[] }

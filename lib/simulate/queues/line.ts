@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { ADMISSION_GATED_BY } from "@/lib/k8s/queues";
 import { matchesSelector } from "@/lib/k8s/selectors";
+import type { Condition } from "@/lib/k8s/types/meta";
 import type { ClusterQueue, KueueWorkload } from "@/lib/k8s/types/queue";
 import { conditionThatIs, getKueue, isStopped, QUOTA_KINDS, refusalOf } from "./objects";
 import { isVariant, openWorkloads } from "./workloads";
@@ -21,14 +22,14 @@ export function admitsNamespace(cluster: Cluster, { spec }: ClusterQueue, name: 
   return matchesSelector(spec.namespaceSelector, { "kubernetes.io/metadata.name": name, ...namespace.metadata.labels });
 }
 
+/** Whether the condition is there because the pods did not become ready in time, or an admission check failed. */
+function isForFailedStart(condition: Condition | undefined): boolean {
+  return condition?.reason === "PodsReadyTimeout" || condition?.reason === "AdmissionCheck";
+}
+
 export function isBackingOff(workload: KueueWorkload): boolean {
-  const isKeptOut = /^(PodsReadyTimeout|AdmissionCheck)$/.test(
-    conditionThatIs("False", "Requeued", workload)?.reason ?? "",
-  );
-  return (
-    isKeptOut ||
-    (workload.status?.requeueState?.requeueAt !== undefined && !conditionThatIs("True", "Requeued", workload))
-  );
+  if (isForFailedStart(conditionThatIs("False", "Requeued", workload))) return true;
+  return workload.status?.requeueState?.requeueAt !== undefined && !conditionThatIs("True", "Requeued", workload);
 }
 
 function queueOfContender(cluster: Cluster, workload: KueueWorkload): string | undefined {
@@ -47,8 +48,7 @@ function queueOfContender(cluster: Cluster, workload: KueueWorkload): string | u
 /** A Workload that was evicted for not starting, or by a check, goes to the back. */
 function queuedAt(workload: KueueWorkload): string {
   const evicted = conditionThatIs("True", "Evicted", workload);
-  const goesBack = /^(PodsReadyTimeout|AdmissionCheck)$/.test(evicted?.reason ?? "");
-  return (goesBack ? evicted?.lastTransitionTime : workload.metadata.creationTimestamp) ?? "";
+  return (isForFailedStart(evicted) ? evicted?.lastTransitionTime : workload.metadata.creationTimestamp) ?? "";
 }
 
 /** Times are whole seconds. Of two that arrived in the same one, Kueue has so far tried only the one in front. */

@@ -6,7 +6,7 @@ import { WORKLOAD_ANNOTATION } from "@/lib/k8s/queues";
 import { type Amounts, podRequests } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { KueueWorkload, PodSet } from "@/lib/k8s/types/queue";
-import { admit } from "../admission/admit";
+import { admit, POD_DEFAULT_KINDS } from "../admission/admit";
 import { ownerRefOf } from "./workloads";
 
 /** One pod of a set, as the API server would store it. */
@@ -16,20 +16,11 @@ export function podOfSet(cluster: Cluster, workload: KueueWorkload, podSet: PodS
     const { template } = podSet;
     const { name, namespace } = workload.metadata;
     const annotations = { ...template.metadata?.annotations, [WORKLOAD_ANNOTATION]: name };
-    const metadata = {
-      ...template.metadata,
-      name: `${owner.name}-${podSet.name}`,
-      annotations,
-      ownerReferences: [owner],
-    };
-    return admit(cluster, { apiVersion: "v1", kind: "Pod", metadata: { ...metadata, namespace }, spec: template.spec })
-      .pod;
+    const podName = `${owner.name}-${podSet.name}`;
+    const metadata = { ...template.metadata, name: podName, annotations, ownerReferences: [owner], namespace };
+    return admit(cluster, { apiVersion: "v1", kind: "Pod", metadata, spec: template.spec }).pod;
   };
-  const known = cluster.cache(podOfSet, () => new WeakMap<PodSet, Pod>(), [
-    "LimitRange",
-    "RuntimeClass",
-    "PriorityClass",
-  ]);
+  const known = cluster.cache(podOfSet, () => new WeakMap<PodSet, Pod>(), POD_DEFAULT_KINDS);
   return ensure(known, podSet, make);
 }
 

@@ -3,7 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import { amountOf } from "@/lib/k8s/quantity";
 import type { ClusterQueue, FlavorQuota } from "@/lib/k8s/types/queue";
 import { type QuotaNode, quotaNodeOf, rootOf, withAncestors, withDescendants } from "./cohorts";
-import { isStopped, QUOTA_KINDS } from "./objects";
+import { conditionThatIs, isStopped, QUOTA_KINDS } from "./objects";
 import { type FlavorResource, usedIn } from "./usage";
 
 type LimitField = "borrowingLimit" | "lendingLimit";
@@ -22,8 +22,6 @@ export interface Quota extends FlavorResource {
   available: number;
   /** What it could give if nothing ran in its whole cohort. */
   most: number;
-  borrowingLimit?: number;
-  lendingLimit?: number;
 }
 
 interface Totals {
@@ -43,11 +41,7 @@ export function writtenQuota({ object }: Pick<QuotaNode, "object">, key: FlavorR
 
 /** A stopped or broken ClusterQueue neither lends nor borrows. */
 function takesPart({ object }: QuotaNode): boolean {
-  if (object?.kind !== "ClusterQueue") return true;
-  return (
-    !isStopped(object) &&
-    !object.status?.conditions?.some(({ type, status }) => type === "Active" && status === "False")
-  );
+  return object?.kind !== "ClusterQueue" || (!isStopped(object) && !conditionThatIs("False", "Active", object));
 }
 
 /** Kueue's arithmetic for one resource of one flavor. With `lifted`, as if that limit were not set. */
@@ -99,16 +93,7 @@ export function quotaOf(cluster: Cluster, queue: ClusterQueue, { flavor, resourc
     const node = quotaNodeOf(cluster, queue);
     const ledger = new Ledger(cluster, { flavor, resource }, node);
     const { subtree: nominal, used } = ledger.totals(node);
-    return {
-      flavor,
-      resource,
-      nominal,
-      used,
-      available: Math.max(0, ledger.available(node)),
-      most: ledger.most(node),
-      borrowingLimit: ledger.limit(node, "borrowingLimit"),
-      lendingLimit: ledger.limit(node, "lendingLimit"),
-    };
+    return { flavor, resource, nominal, used, available: Math.max(0, ledger.available(node)), most: ledger.most(node) };
   };
   return cluster.memo(`quota of ${queue.metadata.name} ${flavor} ${resource}`, find, QUOTA_KINDS);
 }
@@ -134,11 +119,8 @@ export function bindingLimits(
       return binds ? { field, kind: node.kind, name: node.name, amount } : [];
     });
   };
-  return cluster.memo(
-    `limits on ${figure} of ${queue.metadata.name} ${quota.flavor} ${quota.resource}`,
-    find,
-    QUOTA_KINDS,
-  );
+  const key = `limits on ${figure} of ${queue.metadata.name} ${quota.flavor} ${quota.resource}`;
+  return cluster.memo(key, find, QUOTA_KINDS);
 }
 
 /** The other ClusterQueues with which it shares quota. */

@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import { nearNames } from "@/lib/base/did-you-mean";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { namespaceOf } from "@/lib/k8s/kinds";
@@ -42,7 +43,7 @@ function faultsOf(cluster: Cluster, queue: ClusterQueue): QueueFault[] {
   const topologies = flavors.flatMap((name) => getKueue(cluster, "ResourceFlavor", name)?.spec.topologyName ?? []);
   const missing = (kind: "ResourceFlavor" | "AdmissionCheck" | "Topology", names: string[]): QueueFault[] => {
     const unused = namesOf(listKueue(cluster, kind)).filter((name) => !names.includes(name));
-    return [...new Set(names)]
+    return unique(names)
       .filter((name) => isMissing(cluster, kind, name, inactive?.message))
       .map((name) => ({ why: "missing", kind, name, meant: meantBy(name, unused) }));
   };
@@ -86,18 +87,15 @@ export function routeOf(cluster: Cluster, workload: KueueWorkload): Route {
 
   const { queueName } = workload.spec;
   const local = getKueue(cluster, "LocalQueue", queueName, namespace);
-  if (!local)
-    return {
-      holds: [deadEnd("LocalQueue", queueName, namesOf(listKueue(cluster, "LocalQueue", namespace)), namespace)],
-    };
+  if (!local) {
+    const others = namesOf(listKueue(cluster, "LocalQueue", namespace));
+    return { holds: [deadEnd("LocalQueue", queueName, others, namespace)] };
+  }
   const queue = getKueue(cluster, "ClusterQueue", local.spec.clusterQueue);
-  if (!queue)
-    return {
-      holds: [
-        ...stopped(local),
-        deadEnd("ClusterQueue", local.spec.clusterQueue, namesOf(openQueues(cluster, namespace))),
-      ],
-    };
+  if (!queue) {
+    const others = namesOf(openQueues(cluster, namespace));
+    return { holds: [...stopped(local), deadEnd("ClusterQueue", local.spec.clusterQueue, others)] };
+  }
 
   const holds = [...stopped(local), ...stopped(queue)];
   const faults = cluster.memo(`faults of ${queue.metadata.name}`, () => faultsOf(cluster, queue));

@@ -37,12 +37,11 @@ function setAside(cluster: Cluster, workload: KueueWorkload): Hold[] {
   const { spec, status, metadata } = workload;
   const evicted =
     conditionThatIs("True", "DeactivationTarget", workload) ?? conditionThatIs("True", "Evicted", workload);
-  const { count: retries, requeueAt: until } = status?.requeueState ?? {};
-  if (spec.active === false)
-    return [{ code: "queue-deactivated", reason: evicted?.reason, message: evicted?.message, retries }];
+  if (spec.active === false) return [{ code: "queue-deactivated", reason: evicted?.reason, message: evicted?.message }];
   const controllers = metadata.annotations?.[ADMISSION_GATED_BY]?.split(",").map((name) => name.trim());
   if (controllers) return [{ code: "queue-gated", controllers }];
   const checks = unmetChecks(cluster, workload).filter(({ state }) => state !== "Pending");
+  const { count: retries, requeueAt: until } = status?.requeueState ?? {};
   const isWaiting = isBackingOff(workload) || checks.length > 0;
   return isWaiting ? [{ code: "queue-backoff", reason: evicted?.reason, until, retries, checks }] : [];
 }

@@ -7,6 +7,7 @@ import type { Labels } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { runFilters } from "@/lib/scheduler/run-filters";
+import { roomCounter } from "../demand";
 import { deletePod } from "../lifecycle";
 import { Placer } from "../placer";
 
@@ -25,13 +26,10 @@ export function placeTogether<Why extends NotPromise>(
   leaving: readonly Pod[],
   explain: (filterResult: FilterResult) => Why,
 ): Together<Why> {
-  const size = (pod: Pod, isCounted: (resource: string) => boolean): number =>
-    sumBy(podRequests(pod, cluster.features), ([resource, amount]) => (isCounted(resource) ? amount : 0));
-  const compareBy = (a: Pod, b: Pod, isCounted: (resource: string) => boolean): number =>
-    size(b, isCounted) - size(a, isCounted);
-  const inOrder = pods.toSorted(
-    (a, b) => compareBy(a, b, (name) => name.includes("/")) || compareBy(a, b, (name) => name === "cpu"),
-  );
+  const devices = (pod: Pod): number =>
+    sumBy(podRequests(pod, cluster.features), ([resource, amount]) => (resource.includes("/") ? amount : 0));
+  const cpu = (pod: Pod): number => podRequests(pod, cluster.features).get("cpu") ?? 0;
+  const inOrder = pods.toSorted((a, b) => devices(b) - devices(a) || cpu(b) - cpu(a));
   return cluster.suppose((cluster) => {
     for (const pod of leaving) deletePod(cluster, pod);
     // Only the count matters, so the nodes need no scores.
@@ -59,15 +57,13 @@ export function roomiestDomain(
 ): { labels: Labels; fit: number } | undefined {
   const { feasible, unknown } = runFilters(cluster, pod);
   if (unknown.length > 0 || cluster.gap("Node")) return undefined;
-  const requests = [...podRequests(pod, cluster.features), ["pods", 1] as const].filter(([, amount]) => amount > 0);
-  const copiesOn = (node: NodeInfo): number =>
-    Math.min(...requests.map(([resource, amount]) => Math.floor(node.free(resource) / amount)));
+  const roomOn = roomCounter(cluster, pod);
   const labelsOf = ({ labels }: NodeInfo): Labels => Object.fromEntries(keys.map((key) => [key, labels[key] ?? ""]));
   const labelled = feasible.filter(({ labels }) => needed.every((key) => labelValue(labels, key) !== undefined));
   const domains = [...groupBy(labelled, (node) => JSON.stringify(labelsOf(node))).values()].map((nodes) => ({
     labels: labelsOf(nodes[0] as NodeInfo),
     // A node that passes the filters takes one pod at least, even where its devices are not counted as a resource.
-    fit: sumBy(nodes, (node) => Math.max(1, copiesOn(node))),
+    fit: sumBy(nodes, (node) => Math.max(1, roomOn(node).copies)),
   }));
   return maxBy(domains, ({ fit }) => fit) ?? { labels: {}, fit: 0 };
 }

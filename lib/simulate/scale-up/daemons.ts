@@ -1,6 +1,7 @@
 import { type Cluster, newCluster, type WritableCluster } from "@/lib/cluster/cluster";
 import { controllerRef } from "@/lib/cluster/ownership";
 import { BUILT_IN_KINDS } from "@/lib/k8s/kinds";
+import { priorityOf } from "@/lib/k8s/pods";
 import type { Node } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { admit } from "../admission/admit";
@@ -27,5 +28,5 @@ export function daemonPods(cluster: Cluster, small: Cluster): Pod[] {
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .flatMap((daemonSet) => desiredPods(small, daemonSet))
     .map((pod) => admit(cluster, pod).pod)
-    .sort((a, b) => (b.spec.priority ?? 0) - (a.spec.priority ?? 0));
+    .sort((a, b) => priorityOf(b) - priorityOf(a));
 }

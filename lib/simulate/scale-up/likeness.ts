@@ -1,17 +1,18 @@
 import { groupBy, maxBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { taintKind } from "@/lib/cluster/taint-kinds";
+import { lastingTaints } from "@/lib/cluster/pools/likeness";
 import { amountOf } from "@/lib/k8s/quantity";
 import { INSTANCE_TYPE_LABEL, REGION_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
 import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Labels } from "@/lib/k8s/types/meta";
 import type { Node, Taint } from "@/lib/k8s/types/node";
+import { BETA_ZONE_LABEL } from "@/lib/scheduler/volumes/in-tree";
 
 // What a new node would share with the nodes that are there. What was done to one of them by hand is left out.
 
 export function zoneOf(labels: Labels): string | undefined {
-  return labels[ZONE_LABEL] ?? labels["failure-domain.beta.kubernetes.io/zone"];
+  return labels[ZONE_LABEL] ?? labels[BETA_ZONE_LABEL];
 }
 
 /** The resource `nodes` counts the node itself. */
@@ -31,8 +32,7 @@ export function byMachine(nodes: readonly NodeInfo[]): NodeInfo[][] {
 }
 
 export function usualTaints(nodes: readonly NodeInfo[]): Taint[] {
-  const lasting = nodes.flatMap(({ taints }) => taints.filter((taint) => taintKind(taint) !== "symptom"));
-  const alike = [...groupBy(lasting, formatTaint).values()];
+  const alike = [...groupBy(nodes.flatMap(lastingTaints), formatTaint).values()];
   return alike.flatMap((taints) => (taints.length * 2 > nodes.length ? taints.slice(0, 1) : []));
 }
 

@@ -10,6 +10,7 @@ import type { NodeGroup } from "./node-group";
 import {
   allows,
   alternativesOf,
+  currentKey,
   describesMachine,
   exampleValues,
   listedValues,
@@ -57,7 +58,7 @@ function withOldKeys(labels: Labels): Labels {
 
 /** Karpenter gives every key that a pool's requirements name one of the allowed values. */
 function requiredLabels(requirements: readonly Requirement[], { labels }: Machine): Labels {
-  const keys = unique(requirements.map(({ key }) => OLD_KEYS.get(key) ?? key)).filter((key) => key !== ZONE_LABEL);
+  const keys = unique(requirements.map(currentKey)).filter((key) => key !== ZONE_LABEL);
   const entries = keys.flatMap((key) => {
     const bounds = requirementsOn(requirements, key);
     const value = allows(bounds, labelValue(labels, key)) ? undefined : exampleValues(bounds)[0];
@@ -114,7 +115,7 @@ function freedomOf(key: string, { machine, labels }: NodePlan, { blueprint }: No
 function suitedTo(wanted: readonly Requirement[], plan: NodePlan, group: NodeMaker): NodePlan {
   const labels = { ...plan.labels };
   let guessed = false;
-  for (const key of unique(wanted.map((requirement) => OLD_KEYS.get(requirement.key) ?? requirement.key))) {
+  for (const key of unique(wanted.map(currentKey))) {
     const freedom = freedomOf(key, plan, group);
     const bounds = requirementsOn([...wanted, ...(group.blueprint?.requirements ?? [])], key);
     // Unless told otherwise, a group makes Linux nodes.

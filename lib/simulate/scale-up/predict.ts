@@ -49,7 +49,7 @@ function scaleUpAfter(
 }
 
 /** Higher for an answer that is nearer to the pod running. */
-function promise(scaleUp: ScaleUp): number {
+function rankOf(scaleUp: ScaleUp): number {
   switch (scaleUp.outcome) {
     case "fits":
       return 10;
@@ -116,8 +116,8 @@ function bestOf(cluster: Cluster, pod: Pod, group: NodeGroup, plans: NodePlan[])
     );
     return closest ? outcomeOf(closest) : scaleUpOf(group, () => 1, "everything");
   }
-  // The rest of the rules turn on where a node is, so the most promising plan speaks for its zone.
-  const ranked = hopeful.sort((a, b) => promise(outcomeOf(b)) - promise(outcomeOf(a)));
+  // The remaining filters depend on where a node is, so only the best-ranked plan of each zone is tried.
+  const ranked = hopeful.sort((a, b) => rankOf(outcomeOf(b)) - rankOf(outcomeOf(a)));
   const placeOf = ({ plan }: NodeTrial): string =>
     `${zoneOf(plan.labels)} ${pod.spec.resourceClaims && plan.labels[INSTANCE_TYPE_LABEL]}`;
   const outcomes = new Map<string, ScaleUp>();
@@ -125,21 +125,21 @@ function bestOf(cluster: Cluster, pod: Pod, group: NodeGroup, plans: NodePlan[])
     if (outcomes.has(placeOf(trial))) continue;
     const scaleUp = outcomeOf(tryInCluster(cluster, pod, trial));
     outcomes.set(placeOf(trial), scaleUp);
-    if (promise(scaleUp) >= promise(outcomeOf(trial))) break;
+    if (rankOf(scaleUp) >= rankOf(outcomeOf(trial))) break;
   }
-  return maxBy(outcomes.values(), promise) as ScaleUp;
+  return maxBy(outcomes.values(), rankOf) as ScaleUp;
 }
 
 /** Makes a function that judges the pod against a fresh node of a pool, with its DaemonSets, and then against the pool's limits. */
 export function scaleUpPredictor(cluster: Cluster, pod: Pod): (pool: ScalablePool) => ScaleUp {
-  const homeless = unbound(pod);
+  const unplaced = unbound(pod);
   const wanted = alternativesOf(pod.spec);
-  const known = cluster.cache(`scale-up for ${shapeKey(homeless)}`, () => new Map<string, ScaleUp>());
+  const known = cluster.cache(`scale-up for ${shapeKey(unplaced)}`, () => new Map<string, ScaleUp>());
   return ({ name, groups }) => {
     const remembered = known.get(name);
     if (remembered) return remembered;
-    const outcomes = groups.map((group) => judgeGroup(cluster, homeless, group, wanted));
-    const best = (outcomes.length > 1 ? maxBy(outcomes, promise) : outcomes[0]) as ScaleUp;
+    const outcomes = groups.map((group) => judgeGroup(cluster, unplaced, group, wanted));
+    const best = (outcomes.length > 1 ? maxBy(outcomes, rankOf) : outcomes[0]) as ScaleUp;
     // There is one for nearly every pod and pool, and it costs less to make again than to keep.
     if (!("isUnselected" in best)) known.set(name, best);
     return best;

@@ -8,6 +8,7 @@ import {
 } from "@/lib/k8s/selectors";
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
+import { BETA_REGION_LABEL, BETA_ZONE_LABEL } from "@/lib/scheduler/volumes/in-tree";
 
 export const ARCH_LABEL = "kubernetes.io/arch";
 export const OS_LABEL = "kubernetes.io/os";
@@ -17,9 +18,13 @@ export const OLD_KEYS: ReadonlyMap<string, string> = new Map([
   ["beta.kubernetes.io/arch", ARCH_LABEL],
   ["beta.kubernetes.io/os", OS_LABEL],
   ["beta.kubernetes.io/instance-type", INSTANCE_TYPE_LABEL],
-  ["failure-domain.beta.kubernetes.io/zone", ZONE_LABEL],
-  ["failure-domain.beta.kubernetes.io/region", REGION_LABEL],
+  [BETA_ZONE_LABEL, ZONE_LABEL],
+  [BETA_REGION_LABEL, REGION_LABEL],
 ]);
+
+export function currentKey({ key }: Requirement): string {
+  return OLD_KEYS.get(key) ?? key;
+}
 
 /** Labels that follow from the kind of machine. */
 export function describesMachine(key: string): boolean {
@@ -30,7 +35,7 @@ export function describesMachine(key: string): boolean {
 }
 
 export function requirementsOn(requirements: readonly Requirement[], key: string): Requirement[] {
-  return requirements.filter((requirement) => (OLD_KEYS.get(requirement.key) ?? requirement.key) === key);
+  return requirements.filter((requirement) => currentKey(requirement) === key);
 }
 
 /** Karpenter adds `Gte` and `Lte` to the operators of Kubernetes. */

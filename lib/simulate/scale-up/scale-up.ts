@@ -15,10 +15,10 @@ export type UnknownOfNode =
 /** Whether a new node of a pool would take a pod. `group` is the one that comes closest. */
 export type ScaleUp = { group: NodeGroup } & (
   | { outcome: "fits"; machine?: string; zone?: string }
-  /** `needed` is the least limit that lets the node in. With `unsaid`, raising it may not be enough. */
+  /** `needed` is the least limit that lets the node in. With `unknown`, raising it may not be enough. */
   | { outcome: "at-limit"; limit: Limit; needed: number; unknown?: UnknownOfNode }
   | { outcome: "backoff"; backoff: Backoff; unknown?: UnknownOfNode }
-  /** The findings speak of a node that is not in the cluster, so it has no pool. */
+  /** The reasons are about a node that is not in the cluster, so it has no pool. */
   | { outcome: "would-not-fit"; filterReasons: FilterReason[]; isUnselected?: boolean }
   | { outcome: "unknown"; unknown: UnknownOfNode }
 );

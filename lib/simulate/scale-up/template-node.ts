@@ -11,6 +11,7 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import { type FilterReason, FilterResult } from "@/lib/scheduler/filter-result";
 import { frameworkOf, localOnly } from "@/lib/scheduler/framework";
 import { isUnknown } from "@/lib/scheduler/unknowns";
+import { POD_DEFAULT_KINDS } from "../admission/admit";
 import { clusterOfNodes, daemonPods, isMirrorPod } from "./daemons";
 import { nameKeys } from "./likeness";
 import type { NodePlan } from "./node-plans";
@@ -92,16 +93,7 @@ export function templateNode(cluster: Cluster, plan: NodePlan, name: string): Te
 
 const descriptions = new WeakMap<NodePlan, string>();
 
-const TEMPLATE_SOURCES = [
-  "Node",
-  "DaemonSet",
-  "CSINode",
-  "ResourceSlice",
-  "DeviceClass",
-  "LimitRange",
-  "RuntimeClass",
-  "PriorityClass",
-];
+const TEMPLATE_SOURCES = ["Node", "DaemonSet", "CSINode", "ResourceSlice", "DeviceClass", ...POD_DEFAULT_KINDS];
 
 /** One template for all plans that are alike. Building one means admitting and filtering every DaemonSet's pod. */
 export function sharedTemplate(cluster: Cluster, plan: NodePlan): TemplateNode {

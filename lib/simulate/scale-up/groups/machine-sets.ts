@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { controllerRef } from "@/lib/cluster/ownership";
-import { OPENSHIFT_MACHINE } from "@/lib/cluster/pools/marks";
+import { OPENSHIFT_MACHINE, openShiftSetOf, ownerByName } from "@/lib/cluster/pools/marks";
 import { refOf } from "@/lib/k8s/kinds";
 import { isQuantity } from "@/lib/k8s/quantity";
 import { parseTaint } from "@/lib/k8s/taint-text";
@@ -89,17 +89,6 @@ function groupOf(set: MachineSet, nodes: readonly NodeInfo[]): NodeGroup {
   };
 }
 
-/** Sets and machines are named after their maker, which serves when they were not read. */
-function makerOf(name: string): string {
-  return name.replace(/-[a-z0-9]+$/, "");
-}
-
-function openShiftSetOf(cluster: Cluster, { object }: NodeInfo): string | undefined {
-  const [namespace, machine] = object.metadata.annotations?.[`${OPENSHIFT}machine`]?.split("/") ?? [];
-  const labels = machine ? cluster.get(OPENSHIFT_MACHINE, machine, namespace)?.metadata.labels : undefined;
-  return labels?.[`${OPENSHIFT}cluster-api-machineset`] ?? (machine && makerOf(machine));
-}
-
 function clusterApiGroups(cluster: Cluster): NodeGroup[] {
   const all: MachineSet[] = CLUSTER_API_KINDS.flatMap((kind) => cluster.list(kind));
   if (all.length === 0) return [];
@@ -107,7 +96,7 @@ function clusterApiGroups(cluster: Cluster): NodeGroup[] {
   const members = groupBy(cluster.nodes, ({ labels, object }) => {
     const owner = object.metadata.annotations?.["cluster.x-k8s.io/owner-name"];
     const named = labels["cluster.x-k8s.io/deployment-name"] ?? labels["cluster.x-k8s.io/pool-name"];
-    return named ?? (owner && (makers.get(owner) ?? makerOf(owner)));
+    return named ?? (owner && (makers.get(owner) ?? ownerByName(owner)));
   });
   const ours = cluster.nodes.flatMap(
     ({ object }) => object.metadata.annotations?.["cluster.x-k8s.io/cluster-name"] ?? [],
