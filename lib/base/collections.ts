@@ -28,6 +28,11 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** The first item for each key. */
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first as Item);
+}
+
 /** The first item with the highest score. */
 export function maxBy<Item>(items: Iterable<Item>, score: (item: Item) => number): Item | undefined {
   let best: Item | undefined;

@@ -1,9 +1,8 @@
 import { listed } from "@/lib/base/english";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
-import { poolTraits } from "@/lib/diagnose/node-facts";
 import { selectsNode } from "@/lib/k8s/selectors";
-import { formatTaint, tolerates } from "@/lib/k8s/tolerations";
+import { formatTaint } from "@/lib/k8s/tolerations";
 import type { Fix } from "./fix";
 import { poolNamed } from "./pin";
 import { type PatchTarget, patchTargetOf } from "./plan/patch-target";
@@ -12,6 +11,7 @@ import { tolerating, withSpec } from "./plan/spec-edits";
 import { nameOf } from "./plan/target";
 import { propose } from "./propose";
 import { renderFix } from "./render/render";
+import { untoleratedTaints } from "./search/confine";
 import { outcomeOf } from "./search/trial";
 
 function extensionPlans(cluster: Cluster, target: PatchTarget, poolName: string): FixPlan[] {
@@ -23,7 +23,7 @@ function extensionPlans(cluster: Cluster, target: PatchTarget, poolName: string)
   ];
   if (!pool.nodes.some((node) => selectsNode(spec, node)))
     return remark(`selects no node of pool ${pool.name}, so a toleration would not bring it there`);
-  const taints = poolTraits(cluster, pool).taints.filter((taint) => !tolerates(spec.tolerations, taint));
+  const taints = untoleratedTaints(cluster, spec, pool);
   if (taints.length === 0) return remark(`already tolerates pool ${pool.name}`);
   const after = withSpec(before, tolerating(spec, taints));
   const title = `Also run on pool ${pool.name} (tolerating ${listed(taints.map(formatTaint))})`;

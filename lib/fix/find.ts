@@ -7,7 +7,7 @@ import type { Actor } from "@/lib/diagnose/actor";
 import type { Cause } from "@/lib/diagnose/cause";
 import { obstacleName } from "@/lib/scheduler/reasons";
 import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
-import { NOT_ENOUGH, type Ranked, unmarked } from "./advice/adviser";
+import { advise, NOT_ENOUGH, type Ranked, unmarked } from "./advice/adviser";
 import { adviceFor } from "./advice/all";
 import { editAndGrow } from "./advice/edit-and-grow";
 import type { Fix } from "./fix";
@@ -43,6 +43,10 @@ function qualified(plan: FixPlan, why: string | undefined): FixPlan {
   return why && plan.verified ? { ...plan, verified: false, notes: [...plan.notes, `Not verified: ${why}.`] } : plan;
 }
 
+function withNote(way: Ranked, note: string): Ranked {
+  return { ...way, plans: way.plans.map((plan) => withNotes(plan, note)) };
+}
+
 const GUESS_NOTE =
   "Nothing says which pool this workload is meant for, so each pool that would work has a fix. A policy file can choose.";
 
@@ -54,11 +58,7 @@ function oneForEachPool(cluster: Cluster, problem: Problem): Ranked[] {
     const isPlain = best?.edits.every(({ cost }) => cost < COST.shrinkToNode || cost >= COST.reservedPool);
     return best && isPlain ? [{ cost: best.cost, plans: propose(cluster, problem.target, best) }] : [];
   });
-  const noted = ({ cost, plans }: Ranked): Ranked => ({
-    cost,
-    plans: plans.map((plan) => withNotes(plan, GUESS_NOTE)),
-  });
-  return (ways.length > 1 ? ways.map(noted) : ways).sort((a, b) => a.cost - b.cost);
+  return (ways.length > 1 ? ways.map((way) => withNote(way, GUESS_NOTE)) : ways).sort((a, b) => a.cost - b.cost);
 }
 
 /** The summary names who must act, so a sound fix of theirs goes before a cheaper one of someone else's. */
@@ -72,17 +72,11 @@ function withLimitTold(ways: Ranked[], { target, actor }: Problem, trials: numbe
   if (trials === undefined) return ways;
   const stopped = `podfit stopped its search after trying ${counted(trials, "set")} of edits`;
   const [best, ...others] = ways;
-  if (!best)
-    return [
-      {
-        cost: 0,
-        plans: [planOf({ title: `No fix found: ${stopped}, and one may still exist`, target: target.ref, actor })],
-      },
-    ];
-  return [
-    { ...best, plans: best.plans.map((plan) => withNotes(plan, `${stopped}, so a better fix may exist.`)) },
-    ...others,
-  ];
+  if (!best) {
+    const title = `No fix found: ${stopped}, and one may still exist`;
+    return advise(0, { title, target: target.ref, actor });
+  }
+  return [withNote(best, `${stopped}, so a better fix may exist.`), ...others];
 }
 
 function rankedPlans(
@@ -121,7 +115,7 @@ function rankedPlans(
   const all = [...edits, ...whole, ...both].filter(({ plans }) => plans.length > 0).sort((a, b) => a.cost - b.cost);
   if (all.length === 0) return withLimitTold(advice, problem, gaveUpAfter);
   const sound = all.filter(({ cost }) => problem.pool !== undefined || cost < ceilingAbove(all[0]?.cost ?? 0));
-  // On one's own machine every fix is one's own.
+  // On a local cluster the user makes every fix, so the actor does not affect the order.
   const ways = mustMove || localCluster(cluster) ? sound : ledBy(problem.actor, sound);
   return withLimitTold(ways.slice(0, MOST_WAYS), problem, gaveUpAfter);
 }
@@ -153,7 +147,7 @@ function pinsFor(cluster: Cluster, { target, causes: [cause], pool }: Problem): 
   return pools.slice(0, MOST_WAYS).flatMap((name) => pinPlans(cluster, target.subject, name, "required"));
 }
 
-/** On one's own machine there is nobody to send a request to. */
+/** On a local cluster there is nobody to send a request to. */
 function byOneself(plan: FixPlan): FixPlan {
   return plan.actor === "nobody" ? plan : { ...plan, actor: "workload-team", request: undefined };
 }
@@ -170,7 +164,7 @@ function plansFor(cluster: Cluster, problem: Problem, rejects: FixOptions["rejec
     (cause.code === "platform-node" && cause.said === "") ||
     (cause.code === "kubelet-rejected" && cause.replaced);
   if (pool === undefined && causes.some(needsNothing)) return [];
-  // That an owner lacks a setting is said once, with the best way.
+  // Only the best fix reports that an owner has no setting for it.
   const ways = rankedPlans(cluster, problem, true, rejects).map(({ plans }, index) =>
     index === 0 || plans.length === 1 ? plans : plans.filter(({ format }) => format !== "none"),
   );

@@ -11,3 +11,8 @@ export function joinTitles(titles: readonly string[]): string {
 export function codeList(items: string[]): string {
   return items.map((item) => `\`${item}\``).join(", ");
 }
+
+/** `2 cpu`, but `2Gi of memory`. */
+export function quantityOf(quantity: string, resource: string): string {
+  return `${quantity}${/\d$/.test(quantity) ? "" : " of"} ${resource}`;
+}

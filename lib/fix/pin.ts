@@ -4,8 +4,6 @@ import { isSameJson } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import type { Subject } from "@/lib/cluster/subject";
-import { poolTraits } from "@/lib/diagnose/node-facts";
-import { tolerates } from "@/lib/k8s/tolerations";
 import { scalablePools } from "@/lib/simulate/scale-up/scalable-pools";
 import { whyPoolRefuses } from "./advice/unfitting";
 import type { Fix } from "./fix";
@@ -15,7 +13,7 @@ import { preferring, tolerating, withSpec } from "./plan/spec-edits";
 import { nameOf } from "./plan/target";
 import { propose } from "./propose";
 import { renderFix } from "./render/render";
-import { confinedTo, poolRequirements, selectorCaveat } from "./search/confine";
+import { confinedTo, poolRequirements, selectorCaveat, untoleratedTaints } from "./search/confine";
 import { COST } from "./search/costs";
 import { explore } from "./search/explore";
 import { admittedTo } from "./search/remedies/node-labels";
@@ -26,7 +24,7 @@ import { outcomeOf, tryPlacement } from "./search/trial";
 export type PinMode = "required" | "preferred";
 
 function pinEdit(cluster: Cluster, { before, subject }: PatchTarget, pool: Pool, mode: PinMode): WorkloadEdit {
-  const taints = poolTraits(cluster, pool).taints.filter((taint) => !tolerates(subject.pod.spec.tolerations, taint));
+  const taints = untoleratedTaints(cluster, subject.pod.spec, pool);
   const { spec: admitted, dropped } = admittedTo(pool, before.template.spec);
   const tolerant = tolerating(admitted, taints);
   const losses = [
@@ -50,13 +48,8 @@ function pinEdit(cluster: Cluster, { before, subject }: PatchTarget, pool: Pool,
 
 /** The pin as it was asked for, with the reason why it cannot be verified. */
 function unfitting(cluster: Cluster, target: PatchTarget, edit: WorkloadEdit, pool: Pool): FixPlan[] {
-  const { stalled: need = `Pool ${pool.name} cannot take every replica as things are.` } = tryPlacement(
-    cluster,
-    target,
-    edit.after,
-    pool.name,
-    (stalled) => whyPoolRefuses(stalled, pool),
-  );
+  const { stalled } = tryPlacement(cluster, target, edit.after, pool.name, (stuck) => whyPoolRefuses(stuck, pool));
+  const need = stalled ?? `Pool ${pool.name} cannot take every replica as things are.`;
   const plans = propose(cluster, target, { edits: [edit], after: edit.after, pool: pool.name });
   return plans.map((fix) => needing(fix, need));
 }

@@ -12,6 +12,7 @@ import { formatRequirement } from "@/lib/k8s/selectors";
 import { CORDON_TAINT, formatTaint } from "@/lib/k8s/tolerations";
 import type { Node, Taint } from "@/lib/k8s/types/node";
 import { figuresLike } from "@/lib/k8s/units";
+import { quantityOf } from "../phrases";
 import { CLOUD_NOTE, changePool } from "../plan/node-pool";
 import type { PlanDraft } from "../plan/plan";
 import { type Action, kubectl, withUndo } from "../plan/steps";
@@ -79,8 +80,8 @@ function enlargeLocal(
 
 function enlarge({ resource, asked, allocatable, scope }: CauseOf<"too-big">, context: AdviceContext): Ranked[] {
   const { needed, offered } = figuresLike(resource, asked);
-  const [need, has] = [needed(asked), offered(allocatable)];
-  const wish = `nodes with at least ${need}${/\d$/.test(need) ? "" : " of"} ${resource}`;
+  const has = offered(allocatable);
+  const wish = `nodes with at least ${quantityOf(needed(asked), resource)}`;
   const why = `its largest node offers ${has}`;
   return advise(COST.reshapePool, {
     title: `Add ${wish}`,

@@ -1,5 +1,5 @@
-import { groupBy, unique } from "@/lib/base/collections";
-import { isRecord, type JsonObject, type Path, valueAt } from "@/lib/base/json-tree";
+import { groupBy, unique, uniqueBy } from "@/lib/base/collections";
+import { isRecord, type JsonObject, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
 import { type PlacementField, placementField } from "@/lib/k8s/readers/placement-fields";
 import type { RenderableChart } from "./renderable";
 
@@ -28,13 +28,13 @@ export function keyId({ path, text }: ValuesKey): string {
 
 /** Of keys with the same path, the first. One rendering can hold only one value there. */
 export function onePerPath(keys: ValuesKey[]): ValuesKey[] {
-  return [...groupBy(keys, ({ path }) => JSON.stringify(path)).values()].flatMap((same) => same.slice(0, 1));
+  return uniqueBy(keys, ({ path }) => JSON.stringify(path));
 }
 
 function* mapsIn(value: unknown, path: Path): Generator<{ path: Path; map: JsonObject }> {
   if (path.length > DEEPEST) return;
   if (isRecord(value)) yield { path, map: value };
-  const entries = Array.isArray(value) ? value.entries() : Object.entries(isRecord(value) ? value : {});
+  const entries = Array.isArray(value) ? value.entries() : Object.entries(recordOf(value));
   for (const [step, inner] of entries) yield* mapsIn(inner, [...path, step]);
 }
 

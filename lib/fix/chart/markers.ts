@@ -31,8 +31,8 @@ export function listOf(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
-/** As the key takes it. */
-export function written({ text }: ValuesKey, value: unknown): unknown {
+/** The value as its key takes it: a structure, or YAML in a string. */
+export function written({ text }: Pick<ValuesKey, "text">, value: unknown): unknown {
   return text && typeof value === "object" ? printYaml(value) : value;
 }
 

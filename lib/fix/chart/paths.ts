@@ -2,6 +2,7 @@ import { type Path, valueAt } from "@/lib/base/json-tree";
 import { mayMakePods } from "@/lib/k8s/readers/helm-release";
 import { PLACEMENT_FIELDS, type PlacementField } from "@/lib/k8s/readers/placement-fields";
 import { contentOf } from "@/lib/k8s/readers/rendered";
+import type { Site } from "./sites";
 import type { ChartTrace } from "./trace";
 
 /** A value that rendering showed to reach a field of an object. */
@@ -29,9 +30,8 @@ const OTHERS = PLACEMENT_FIELDS.filter((field) => !FIRST.includes(field) && !fie
 export async function tracePaths(trace: ChartTrace): Promise<TracedObject[]> {
   await Promise.all([trace.follow(FIRST), trace.follow(OTHERS)]);
   const sites = trace.sites();
-  const isReached = (field: PlacementField, id: string): boolean =>
-    trace.routes(field).some(({ reaches }) => reaches.some(({ site }) => site.id === id));
-  await trace.searchFurther(FIRST, () => sites.every(({ id }) => FIRST.every((field) => isReached(field, id))));
+  const isReached = (site: Site): boolean => FIRST.every((field) => trace.routesTo(site, field).length > 0);
+  await trace.searchFurther(FIRST, () => sites.every(isReached));
   // The key that reaches the fewest other pods comes first.
   const routes = PLACEMENT_FIELDS.flatMap((field) => trace.routes(field)).sort(
     (a, b) => a.reaches.length - b.reaches.length,

@@ -34,6 +34,8 @@ export interface Proof {
 export type WishFor = (site: Site, rendered: NodeFields) => Wish & { needs: NodeField[] };
 type Needs = ReturnType<WishFor>;
 
+/** Affinity is traced only if some site needs it. */
+const FIRST_FIELDS: NodeField[] = ["tolerations", "nodeSelector"];
 const MOST_ATTEMPTS = 3;
 const MOST_REMEMBERED = 8;
 
@@ -53,17 +55,12 @@ function asAffinity(wish: Needs): Needs {
 
 /** Tolerations come first: a selector for a pool whose taint it cannot tolerate would leave a pod with no node. */
 async function choose(trace: ChartTrace, wishFor: WishFor): Promise<{ keys: ChosenKey[]; wishes: Needs[] }> {
-  const all = (): Needs[] => trace.sites().map((site) => wishFor(site, fieldsAt(site, contentOf(site.document))));
+  const all = (): Needs[] => trace.sites().map((site) => wishFor(site, fieldsAt(site)));
   let wishes = all();
   const needing = (field: NodeField): Needs[] => wishes.filter(({ needs }) => needs.includes(field));
   const hasRoutes = (field: NodeField): boolean =>
-    needing(field).every(({ site }) =>
-      trace.routes(field).some(({ reaches }) => reaches.some((each) => each.site.id === site.id)),
-    );
-  await trace.searchFurther(
-    ["tolerations", "nodeSelector"],
-    () => hasRoutes("tolerations") && hasRoutes("nodeSelector"),
-  );
+    needing(field).every(({ site }) => trace.routesTo(site, field).length > 0);
+  await trace.searchFurther(FIRST_FIELDS, () => FIRST_FIELDS.every(hasRoutes));
   wishes = all();
   const lacks = (keys: ChosenKey[], field: NodeField, { site, needs }: Needs): boolean =>
     needs.includes(field) && keysFor(keys, site, field).length === 0;
@@ -87,8 +84,7 @@ async function choose(trace: ChartTrace, wishFor: WishFor): Promise<{ keys: Chos
 /** Whether a field came out as wished where a key reaches it, and as it was where none does. */
 function isAsPromised(field: NodeField, wish: Wish, keys: ChosenKey[], rendered: NodeFields): boolean {
   const { site, after, poolLabels } = wish;
-  if (keysFor(keys, site, field).length === 0)
-    return !differs(field, fieldsAt(site, contentOf(site.document)), rendered);
+  if (keysFor(keys, site, field).length === 0) return !differs(field, fieldsAt(site), rendered);
   if (field === "tolerations") return missingTolerations(after.tolerations, rendered.tolerations).length === 0;
   const withPool = { nodeSelector: { ...poolLabels, ...after.nodeSelector } };
   return !differs(field, after, rendered) || (field === "nodeSelector" && !differs(field, withPool, rendered));
@@ -99,11 +95,8 @@ function unsetFields(trace: ChartTrace, { site, needs }: Needs, keys: ChosenKey[
   return needs
     .filter((field) => !has(field) && !(field === "nodeSelector" && has("affinity")))
     .map((field) => {
-      const own = trace.routes(field).filter(({ reaches }) => reaches.some((each) => each.site.id === site.id));
-      const sharedWith = own
-        .flatMap(({ reaches }) => reaches.map((each) => each.site))
-        .filter(({ id }) => id !== site.id);
-      return { field, sharedWith };
+      const reached = trace.routesTo(site, field).flatMap(({ reaches }) => reaches.map((each) => each.site));
+      return { field, sharedWith: reached.filter(({ id }) => id !== site.id) };
     });
 }
 
@@ -121,7 +114,7 @@ function render(trace: ChartTrace, keys: ChosenKey[]): Promise<RenderedDocument[
 
 /** Finds the values that grant the wishes, renders the chart with them, and says what really changed. */
 export async function prove(trace: ChartTrace, wishFor: WishFor): Promise<Proof> {
-  await trace.follow(["tolerations", "nodeSelector"]);
+  await trace.follow(FIRST_FIELDS);
   const base = trace.base;
   for (let attempt = 1; ; attempt++) {
     const { keys, wishes } = await choose(trace, wishFor);
@@ -140,7 +133,7 @@ export async function prove(trace: ChartTrace, wishFor: WishFor): Promise<Proof>
       site,
       rendered: renderedAt(site),
       keys: keysFor(keys, site),
-      unset: unsetFields(trace, wishFor(site, fieldsAt(site, contentOf(site.document))), keys),
+      unset: unsetFields(trace, wishFor(site, fieldsAt(site)), keys),
     }));
     const effects = await sideEffects(base, documents, trace.sites(), () => render(trace, []));
     return {

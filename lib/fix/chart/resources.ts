@@ -7,7 +7,7 @@ import { apiVersionOf, contentOf, type RenderedDocument } from "@/lib/k8s/reader
 import { parseYaml } from "@/lib/k8s/yaml";
 import { operatorEntry } from "../owners/catalogue/lookup";
 import { findSlots } from "../owners/layout/find-slots";
-import type { Layout } from "../owners/layout/layout";
+import { type Layout, slotsOf } from "../owners/layout/layout";
 import { operandLayouts } from "../owners/operands";
 import type { RenderableChart } from "./renderable";
 
@@ -29,12 +29,7 @@ function layoutsBySchema(schema: Schema | undefined, resource: JsonObject): Layo
     return part.length === 1 || valueAt(resource, part) !== undefined;
   };
   return [...groupBy(found, ({ at }) => formatPath(at)).values()]
-    .map(
-      (slots): Layout => ({
-        at: slots[0]?.at ?? [],
-        slots: Object.fromEntries(slots.map(({ field, path, text }) => [field, { path, text }])),
-      }),
-    )
+    .map((slots): Layout => ({ at: slots[0]?.at ?? [], slots: slotsOf(slots) }))
     .filter((layout) => layout.slots.tolerations && isPresent(layout));
 }
 

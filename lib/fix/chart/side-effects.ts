@@ -21,19 +21,12 @@ export function differences(before: RenderedDocument[], after: RenderedDocument[
   });
 }
 
-function placesPods(
-  { document, path }: Difference,
-  { holder, document: { id } }: Site,
-  after: RenderedDocument[],
-): boolean {
+function placesPods({ document, path }: Difference, { holder, document: { id } }: Site): boolean {
   if (id !== document.id) return false;
   if (startsWith(path, holder))
     return /olerations|Selector|ffinity/.test(placementField(String(path[holder.length]))?.field ?? "");
   // The parents of a resource's placement may be new, and hold nothing else.
-  const content = after.find((each) => each.id === id);
-  return (
-    path.length > 1 && startsWith(holder, path) && valueAt(contentOf(document), path) == null && content !== undefined
-  );
+  return path.length > 1 && startsWith(holder, path) && valueAt(contentOf(document), path) == null;
 }
 
 /** Charts hash their values into annotations and Job names, so that a change restarts pods and runs Jobs again. */
@@ -50,7 +43,7 @@ export async function sideEffects(
   again: () => Promise<RenderedDocument[]>,
 ): Promise<Difference[]> {
   const others = differences(before, after).filter(
-    (difference) => !isHash(difference) && !sites.some((site) => placesPods(difference, site, after)),
+    (difference) => !isHash(difference) && !sites.some((site) => placesPods(difference, site)),
   );
   if (others.length === 0) return [];
   const random = differences(before, await again());

@@ -1,4 +1,4 @@
-import { child, formatPath, isRecord, type JsonObject, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
+import { child, formatPath, isRecord, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
 import { apiGroup } from "@/lib/k8s/kinds";
 import { type PlacementField, placementField } from "@/lib/k8s/readers/placement-fields";
 import { apiVersionOf, contentOf, type RenderedDocument } from "@/lib/k8s/readers/rendered";
@@ -85,8 +85,8 @@ export function arrivalsIn(document: RenderedDocument): Arrival[] {
   return isCustomResource(document) ? arrivalsInResource(document, contentOf(document).spec, ["spec"]) : [];
 }
 
-/** The site's placement in one rendering of its object. */
-export function fieldsAt({ holder, prefix, isResource }: Site, content: JsonObject): NodeFields {
+/** The site's placement in one rendering of its object, by default the one with unchanged values. */
+export function fieldsAt({ holder, prefix, isResource, document }: Site, content = contentOf(document)): NodeFields {
   const entries = Object.entries(recordOf(valueAt(content, holder)));
   const read = (field: PlacementField): unknown => {
     const isIt = (key: string): boolean =>

@@ -71,6 +71,10 @@ export class ChartTrace {
     return [...this.found.values()].filter(({ key }) => podField(key.field) === field);
   }
 
+  routesTo({ id }: Site, field: PlacementField): Route[] {
+    return this.routes(field).filter(({ reaches }) => reaches.some(({ site }) => site.id === id));
+  }
+
   /** Every pod spec, and every part of an operator's resource that is known to place pods. */
   sites(): Site[] {
     return [...this.base.flatMap((document) => podSpecSite(document) ?? []), ...this.resourceSites.values()];
@@ -130,23 +134,20 @@ export class ChartTrace {
     const rendering = this.chart.render(valuesWith(this.values, edits), { validate: false }).then(splitRendered);
     // Only a refusal says something about the keys. A Helm that is gone or out of time ends the search.
     const outcome = await rendering.catch((error) => (isUserError(error) ? Promise.reject(error) : messageOf(error)));
-    const { base } = this;
     for (const key of keys) this.tried.add(keyId(key));
     const ids = (documents: RenderedDocument[]): string[] => documents.map(({ id }) => id).sort();
     // A marker that makes objects appear or vanish was taken for something else, such as the name of a group.
-    if (typeof outcome !== "string" && isSameJson(ids(outcome), ids(base))) return this.record(keys, outcome, base);
+    if (typeof outcome !== "string" && isSameJson(ids(outcome), ids(this.base))) return this.record(keys, outcome);
     if (keys.length === 1) return void this.misfits.push(...keys);
     await Promise.all(halves(keys, typeof outcome === "string" ? outcome : "").map((half) => this.probe(half)));
   }
 
-  private record(keys: ValuesKey[], rendered: RenderedDocument[], base: RenderedDocument[]): void {
+  private record(keys: ValuesKey[], rendered: RenderedDocument[]): void {
     const markedDocuments = rendered.filter(({ text }) => text.search(MARKER) >= 0);
-    const sightings = groupBy(
-      markedDocuments.flatMap(({ text }) => text.match(MARKER) ?? []),
-      String,
-    );
+    const markers = markedDocuments.flatMap(({ text }) => text.match(MARKER) ?? []);
+    const sightings = groupBy(markers, String);
     const arrivals = groupBy(markedDocuments.flatMap(arrivalsIn), ({ marker }) => marker);
-    const baseOf = new Map(base.map((document) => [document.id, document]));
+    const baseOf = new Map(this.base.map((document) => [document.id, document]));
     for (const [index, key] of keys.entries()) {
       const own = (arrivals.get(markerName(index)) ?? []).filter((arrival) => this.counts(key, arrival));
       const leaks = (sightings.get(markerName(index))?.length ?? 0) > own.length;

@@ -19,21 +19,21 @@ interface Addition {
 
 const FIRST_BUILT_IN = 34;
 const FIRST_STABLE = 36;
+const SETTABLE = ["tolerations", "nodeSelector", "affinity", "topologySpreadConstraints"];
 const PER_POD_LABEL = /hash$|index$|pod-name$|uid$|generation$/;
 
 /** Undefined unless the change only sets placement fields. A pod has default tolerations by now, so new ones are appended. */
 function additionsFor(change: PlacementChange): Addition[] | undefined {
   const fields = changedFields(change);
+  if (!fields.every(({ name }) => SETTABLE.includes(name))) return undefined;
   const add = (path: Path, value: unknown): Addition => ({ op: "add", path: jsonPointer(path), value });
-  const additions = fields.map(({ name, path, before, after }) => {
-    if (!/^(tolerations|nodeSelector|affinity|topologySpreadConstraints)$/.test(name)) return undefined;
-    if (name !== "tolerations") return [add(path, after ?? (Array.isArray(before) ? [] : {}))];
+  return fields.flatMap(({ name, path, before, after }) => {
+    if (name !== "tolerations") return add(path, after ?? (Array.isArray(before) ? [] : {}));
     const [old = [], next = []] = [before, after] as (Toleration[] | undefined)[];
     return next
       .filter((item) => !old.some((each) => sameToleration(each, item)))
       .map((item) => add([...path, "-"], item));
   });
-  return additions.includes(undefined) ? undefined : additions.flatMap((each) => each ?? []);
 }
 
 /** CEL wants one type in a map or list, which `dyn` gives. */

@@ -1,8 +1,9 @@
-import { child, formatPath, type JsonObject, type Path, valueAt } from "@/lib/base/json-tree";
+import { child, formatPath, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { inSource } from "../plan/direct";
 import { type EditPlan, withNotes } from "../plan/plan";
 import type { ObjectEdit } from "../plan/steps";
+import type { Declared } from "./chart";
 import { decoded, expand, isSet } from "./layout/layout";
 import type { FieldMapping } from "./layout/map-fields";
 import { describeOwner } from "./lineage";
@@ -11,12 +12,9 @@ import { managedPatchPlan } from "./manifest-plans";
 import { inlineValuesPlan, valuesTextPlan } from "./values-plans";
 
 /** The source of an Application that renders one object. */
-export interface ArgoSource {
+export interface ArgoSource extends Declared {
   at: Path;
   type: "Helm" | "Kustomize" | "Directory" | "Plugin";
-  chart?: unknown;
-  path?: unknown;
-  values?: unknown;
 }
 
 const DRY_SOURCE = ["spec", "sourceHydrator", "drySource"];
@@ -26,7 +24,7 @@ export function argoSource({ object }: Manager, chart: string | undefined): Argo
   const only = object?.spec?.sourceHydrator ? DRY_SOURCE : ["spec", "source"];
   const paths = Array.isArray(object?.spec?.sources) ? expand(["spec", "sources", "*"], object) : [only];
   const sources = paths.map((at, index): ArgoSource => {
-    const source = (valueAt(object, at) ?? {}) as JsonObject;
+    const source = recordOf(valueAt(object, at));
     // A hydrated Application reports the type of its output, which is always plain manifests.
     const status = at === DRY_SOURCE ? undefined : object?.status;
     const reported = valueAt(status, ["sourceTypes", index]) ?? status?.sourceType;
@@ -35,13 +33,8 @@ export function argoSource({ object }: Manager, chart: string | undefined): Argo
     const isHelm =
       source.chart || source.helm || reported === "Helm" || (!isKustomize && !reported && chart && paths.length === 1);
     const values = child(source.helm, "valuesObject") ?? decoded(child(source.helm, "values"));
-    return {
-      at,
-      type: isPlugin ? "Plugin" : isHelm ? "Helm" : isKustomize ? "Kustomize" : "Directory",
-      chart: source.chart,
-      path: source.path,
-      values,
-    };
+    const type = isPlugin ? "Plugin" : isHelm ? "Helm" : isKustomize ? "Kustomize" : "Directory";
+    return { at, type, chart: source.chart, path: source.path, values };
   });
   const likeliest =
     sources.find((source) => chart && source.chart === chart) ??

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/collections";
+import { uniqueBy } from "@/lib/base/collections";
 import { formatPath, type JsonObject, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { slim } from "@/lib/k8s/readers/slim";
@@ -21,8 +21,7 @@ export function operandLayouts(cluster: Cluster, resource: JsonObject): Layout[]
         .map((at) => layoutAt(at, component)),
     )
     .filter(({ slots }) => slots.tolerations);
-  const byTolerations = groupBy(layouts, ({ slots }) => formatPath(slots.tolerations?.path ?? []));
-  return [...byTolerations.values()].flatMap((same) => same.slice(0, 1));
+  return uniqueBy(layouts, ({ slots }) => formatPath(slots.tolerations?.path ?? []));
 }
 
 const COUNTS = ["replicas", "instances", "count", "size", "replicaCount"];

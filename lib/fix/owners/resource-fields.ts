@@ -3,16 +3,15 @@ import { definitionOf, misfits, schemaAt, schemaOf } from "@/lib/cluster/definit
 import type { Schema } from "@/lib/k8s/readers/custom-resource";
 import { type FieldEdit, fieldPaths, startsWith } from "../plan/fields";
 import { changedFields, type PlacementChange } from "../plan/placement";
-import type { Basis } from "../plan/plan";
 import { cataloguedLayout } from "./catalogue/layouts";
 import { operatorEntry } from "./catalogue/lookup";
 import { inheritedFrom, replacesInherited } from "./inheritance";
 import { cluesFor } from "./layout/clues";
 import { discover } from "./layout/discover";
 import { type FoundSlot, findSlots } from "./layout/find-slots";
-import { isSet, type Layout } from "./layout/layout";
+import { isSet, type Layout, slotsOf } from "./layout/layout";
 import { type FieldMapping, isComplete, mapFields } from "./layout/map-fields";
-import { type Choice, choiceNotes } from "./layout/rank";
+import { type BasedChoice, choiceNotes } from "./layout/rank";
 import { describeOwner, type Owner } from "./lineage";
 import { managersOf } from "./managers";
 import type { Ownership } from "./ownership";
@@ -23,16 +22,15 @@ function fittedTo(schema: Schema | undefined, found: FoundSlot[], layout: Layout
   const holder = layout.slots.tolerations?.path.slice(0, -1) ?? layout.at;
   const isBeside = ({ at, field }: FoundSlot): boolean =>
     at.length === holder.length && startsWith(at, holder) && !/^(nodeSelector|affinity|resources)$/.test(field);
-  const besides = found.filter(isBeside).map(({ field, path, text }) => [field, { path, text }]);
   const known = Object.entries(layout.slots).filter(([, { path }]) => schemaAt(schema, path));
-  return { ...layout, slots: Object.fromEntries([...besides, ...known]) };
+  return { ...layout, slots: { ...slotsOf(found.filter(isBeside)), ...Object.fromEntries(known) } };
 }
 
 function findLayout(
   { cluster, subject }: Ownership,
   owner: Owner,
   schema: Schema | undefined,
-): (Choice & { basis: Basis }) | undefined {
+): BasedChoice | undefined {
   const { object } = owner;
   const clues = cluesFor(subject, [owner.name], owner.kind);
   const found = findSlots(schemaAt(schema, ["spec"]), object?.spec, ["spec"]);

@@ -1,5 +1,5 @@
 import { maxBy } from "@/lib/base/collections";
-import { formatPath, isRecord, type Path, valueAt } from "@/lib/base/json-tree";
+import { formatPath, type Path, recordOf, valueAt } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { definitionOf, schemaAt, schemaOf } from "@/lib/cluster/definitions";
 import type { Schema } from "@/lib/k8s/readers/custom-resource";
@@ -16,7 +16,7 @@ export interface StrayField {
 }
 
 function writtenFields(value: unknown, at: Path): Path[] {
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(isRecord(value) ? value : {});
+  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(recordOf(value));
   return entries.flatMap(([step, inner]) => {
     const field = placementField(String(step))?.field;
     const isGroup = field === "affinity" || field === undefined;

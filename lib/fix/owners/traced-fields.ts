@@ -1,9 +1,8 @@
 import { isSameJson } from "@/lib/base/json-tree";
-import { printYaml } from "@/lib/k8s/yaml";
-import { parsed } from "../chart/markers";
+import { parsed, written } from "../chart/markers";
 import type { FieldSource } from "../chart/paths";
 import type { PlacementChange } from "../plan/placement";
-import type { Layout } from "./layout/layout";
+import { type Layout, slotsOf } from "./layout/layout";
 import { type FieldMapping, mapFields } from "./layout/map-fields";
 import { isCustom } from "./lineage";
 import type { Ownership } from "./ownership";
@@ -15,12 +14,9 @@ const SEARCHED = ["tolerations", "nodeSelector"];
 function throughResource(ownership: Ownership, sources: FieldSource[], change: PlacementChange): FieldMapping {
   const mapping = resourceFields(ownership, ownership.top, change);
   const moved = mapping.fields.map((edit) => ({ edit, source: sources.find(({ at }) => isSameJson(at, edit.path)) }));
-  const fields = moved.flatMap(({ edit, source }) => {
-    const value = parsed(edit.value) ?? edit.value;
-    return source
-      ? { ...edit, path: source.path, value: source.text && typeof value === "object" ? printYaml(value) : value }
-      : [];
-  });
+  const fields = moved.flatMap(({ edit, source }) =>
+    source ? { ...edit, path: source.path, value: written(source, parsed(edit.value) ?? edit.value) } : [],
+  );
   const lost = moved.flatMap(({ edit, source }) => (source ? [] : String(edit.feeds?.field.at(-1))));
   return {
     ...mapping,
@@ -31,8 +27,8 @@ function throughResource(ownership: Ownership, sources: FieldSource[], change: P
 }
 
 function layoutOf(sources: FieldSource[]): Layout {
-  const slots = Object.fromEntries(sources.toReversed().map(({ field, path, text }) => [field, { path, text }]));
-  return { at: [], slots, containers: sources.flatMap(({ container: name, path }) => (name ? { name, path } : [])) };
+  const containers = sources.flatMap(({ container: name, path }) => (name ? { name, path } : []));
+  return { at: [], slots: slotsOf(sources.toReversed()), containers };
 }
 
 /** A change through the keys that rendering showed to reach the object. Undefined if rendering does not settle it. */

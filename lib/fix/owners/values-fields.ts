@@ -1,8 +1,8 @@
 import { formatPath, type Path, valueAt } from "@/lib/base/json-tree";
+import { capitalise } from "@/lib/base/prose";
 import { applyMergePatch } from "@/lib/k8s/patch";
 import { wordsOf } from "@/lib/k8s/readers/placement-fields";
 import type { PlacementChange } from "../plan/placement";
-import type { Basis } from "../plan/plan";
 import { isInList } from "../plan/resource-patch";
 import { cataloguedLayout, parsePath } from "./catalogue/layouts";
 import type { Chart } from "./chart";
@@ -11,13 +11,11 @@ import { discover } from "./layout/discover";
 import { findSlots } from "./layout/find-slots";
 import type { Layout, Slot, Slots } from "./layout/layout";
 import { type FieldMapping, mapFields } from "./layout/map-fields";
-import { type Choice, choiceNotes, isShared as isSharedKey } from "./layout/rank";
+import { type BasedChoice, type Choice, choiceNotes, isShared as isSharedKey } from "./layout/rank";
 import { isCustom } from "./lineage";
 import type { Ownership } from "./ownership";
 import { resourceFields } from "./resource-fields";
 import { tracedFields } from "./traced-fields";
-
-type Based = Choice & { basis: Basis };
 
 const COMPONENT = "app.kubernetes.io/component";
 const CONVENTIONAL = [
@@ -34,18 +32,16 @@ const CONVENTIONAL = [
 function conventionalSlots(at: Path, { workloadKind }: Clues): Slots {
   const strategy = { path: [...at, workloadKind === "Deployment" ? "strategy" : "updateStrategy"] };
   const annotations = { path: [...at, "podAnnotations"] };
-  return Object.fromEntries([
-    ...CONVENTIONAL.map((field) => [field, { path: [...at, field] }]),
-    ...Object.entries({ strategy, annotations }),
-  ]);
+  const usual = CONVENTIONAL.map((field) => [field, { path: [...at, field] }]);
+  return { ...Object.fromEntries(usual), strategy, annotations };
 }
 
 function camelCase(words: string[]): string {
-  return words.map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1))).join("");
+  return words.map((word, index) => (index === 0 ? word : capitalise(word))).join("");
 }
 
 /** A chart with one workload keeps its fields at the top, and one with several under each component's name. */
-function byConvention({ top }: Ownership, chart: Chart, clues: Clues): Based {
+function byConvention({ top }: Ownership, chart: Chart, clues: Clues): BasedChoice {
   const shared = new Set([chart.release, chart.name ?? "", chart.installed.name ?? ""].flatMap(wordsOf));
   const suffix = wordsOf(top.name).filter((word) => !shared.has(word));
   const given = clues.labels[COMPONENT] ?? clues.labels.component;
@@ -83,14 +79,10 @@ function accountsForName({ top }: Ownership, chart: Chart, { layout }: Choice, {
   return [top.name, label].some((name) => name && wordsOf(name).every(isKnown));
 }
 
-function findLayout(ownership: Ownership, chart: Chart, values: unknown, clues: Clues): Based | undefined {
-  const listed =
-    chart.entry && !isCustom(ownership.top)
-      ? cataloguedLayout(chart.entry.components, chart.prefix, values, clues)
-      : undefined;
+function findLayout(ownership: Ownership, chart: Chart, values: unknown, clues: Clues): BasedChoice {
+  const listed = chart.entry && cataloguedLayout(chart.entry.components, chart.prefix, values, clues);
   if (listed?.matched && accountsForName(ownership, chart, listed, clues))
     return { ...listed, basis: chart.prefixGuessed ? "guess" : "catalogue" };
-  if (isCustom(ownership.top)) return undefined;
   // Helm copies `global` into every subchart's values, whether or not it is read there.
   const isOwn = ({ path }: Slot): boolean => chart.prefix.length === 0 || path[chart.prefix.length] !== "global";
   const seen = discover(findSlots(undefined, valueAt(values, chart.prefix), chart.prefix).filter(isOwn), values, clues);
@@ -127,12 +119,10 @@ export function valuesFields(
   );
   const traced = chart.sources && tracedFields(ownership, chart.sources, change, values);
   if (traced) return traced;
-  const clues = cluesFor(
-    ownership.subject,
-    [chart.release, chart.name ?? ""].sort((a, b) => b.length - a.length),
-  );
+  if (isCustom(ownership.top)) return throughResource(ownership, chart, change);
+  const longestFirst = [chart.release, chart.name ?? ""].sort((a, b) => b.length - a.length);
+  const clues = cluesFor(ownership.subject, longestFirst);
   const choice = findLayout(ownership, chart, values, clues);
-  if (!choice) return throughResource(ownership, chart, change);
   const known = { document: values, complete: false };
   const { layout } = choice;
   const wrapped = `If the folder holds a wrapper that has \`${chart.installed.name}\` as a dependency, put these values under that dependency's name.`;

@@ -6,7 +6,7 @@ import { fieldPaths, removesKeys, valuesFile, withPresentValues } from "../plan/
 import { aksCluster } from "../plan/node-pool";
 import { type EditPlan, type FixFormat, type Note, withNotes } from "../plan/plan";
 import { NOT_TEXT, settingsFor, valuesOf } from "../plan/settings";
-import { type Action, type ChartSource, kubectl, type Step, type ValuesEdit } from "../plan/steps";
+import { type Action, type ChartSource, kubectl, type Step, type ValuesDestination } from "../plan/steps";
 import { refTo } from "../plan/target";
 import type { Chart } from "./chart";
 import { type FieldMapping, produced } from "./layout/map-fields";
@@ -27,12 +27,20 @@ const AKS_GUESS =
 function valuesPlan(
   format: FixFormat,
   mapping: FieldMapping,
-  step: Step & ValuesEdit,
+  edit: ValuesDestination & Pick<Step, "undo">,
   values: unknown = valuesFile(mapping.fields),
 ): EditPlan {
   const { fields, basis, notes } = mapping;
   const produces = produced(mapping, applyMergePatch(withPresentValues({}, fields), values));
-  return { format, target: step.object, paths: fieldPaths(fields), steps: [step], basis, notes, produces };
+  return {
+    format,
+    target: edit.object,
+    paths: fieldPaths(fields),
+    steps: [{ ...edit, fields }],
+    basis,
+    notes,
+    produces,
+  };
 }
 
 function sourceOf({ release, installed: { name, version, entry } }: Chart, namespace?: string): ChartSource {
@@ -60,17 +68,16 @@ export function helmPlan(
   chart: Chart,
   mapping: FieldMapping,
 ): EditPlan {
-  const [object, { fields }] = [{ kind, name, namespace }, mapping];
+  const object = { kind, name, namespace };
   const undo: Action[] = [{ type: "call", tool: "helm", verb: "rollback", objects: [object], args: [] }];
   const plan = valuesPlan("helm-values", mapping, {
     type: "helm-upgrade",
     object,
-    fields,
     chart: sourceOf(chart, namespace),
     undo,
   });
   const keep = "Add these lines to your values file too: an upgrade without `--reuse-values` drops them.";
-  const removal = removesKeys(fields) ? [HELM_REMOVAL] : [];
+  const removal = removesKeys(mapping.fields) ? [HELM_REMOVAL] : [];
   return { ...plan, notes: [...guessNotes(chart, mapping, namespace), ...plan.notes, ...removal, keep] };
 }
 
@@ -85,12 +92,7 @@ export function inlineValuesPlan(cluster: Cluster, manager: Manager, root: Path,
 
 /** For values that an object holds as YAML in a string. Writing the string would lose all that podfit did not keep. */
 export function valuesTextPlan(cluster: Cluster, holder: Owner, field: Path, mapping: FieldMapping): EditPlan {
-  const plan = valuesPlan("patch", mapping, {
-    type: "values-text",
-    object: objectOf(cluster, holder),
-    field,
-    fields: mapping.fields,
-  });
+  const plan = valuesPlan("patch", mapping, { type: "values-text", object: objectOf(cluster, holder), field });
   const note = `${describeOwner(holder)} holds its values as one text. The command merges these into it, which drops its comments; to keep them, merge by hand.`;
   return { ...withNotes(plan, note), paths: [formatPath(field)] };
 }
@@ -99,12 +101,7 @@ export function valuesTextPlan(cluster: Cluster, holder: Owner, field: Path, map
 export function k3sPlan(cluster: Cluster, config: Owner, mapping: FieldMapping): EditPlan {
   if (config.object) return valuesTextPlan(cluster, config, ["spec", "valuesContent"], mapping);
   const object = objectOf(cluster, config);
-  const plan = valuesPlan("patch", mapping, {
-    type: "new-chart-config",
-    object,
-    fields: mapping.fields,
-    undo: [kubectl("delete", object)],
-  });
+  const plan = valuesPlan("patch", mapping, { type: "new-chart-config", object, undo: [kubectl("delete", object)] });
   return { ...plan, paths: ["spec.valuesContent"] };
 }
 
@@ -114,12 +111,7 @@ function nodeLabel(cluster: Cluster, key: string): string | undefined {
 
 export function eksAddonPlan(cluster: Cluster, addon: Manager, mapping: FieldMapping): EditPlan {
   const name = nodeLabel(cluster, "alpha.eksctl.io/cluster-name");
-  const plan = valuesPlan("command", mapping, {
-    type: "eks-addon",
-    object: refTo(addon),
-    fields: mapping.fields,
-    cluster: name,
-  });
+  const plan = valuesPlan("command", mapping, { type: "eks-addon", object: refTo(addon), cluster: name });
   const notes = [
     ...(isKnownEksAddon(addon.name)
       ? []
@@ -134,7 +126,7 @@ export function aksExtensionPlan(cluster: Cluster, extension: Manager, mapping: 
   const { fields, basis } = mapping;
   const label = nodeLabel(cluster, "kubernetes.azure.com/cluster");
   const isArc = !label && cluster.list("Deployment", "azure-arc").length > 0;
-  const step: ValuesEdit = { type: "aks-extension", object: refTo(extension), fields, ...aksCluster(label), isArc };
+  const step: ValuesDestination = { type: "aks-extension", object: refTo(extension), ...aksCluster(label), isArc };
   const settings = settingsFor(fields);
   const retyped = settings.flatMap(([key, value]) =>
     key.includes(".nodeSelector.") && value !== "null" && NOT_TEXT.test(value) ? key : [],

@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import type { Wanted } from "@/lib/cluster/wanted";
@@ -14,7 +15,7 @@ function forManager(manager: Manager, isDriven: boolean): Wanted[] {
   if (type === "k3s") return [object(manager), object({ ...manager, kind: "HelmChartConfig" })];
   if (type !== "helm") return manager.apiVersion ? [object(manager)] : [];
   // Nothing on a workload says that k3s installed its release.
-  const homes = isDriven ? [] : [...new Set(["kube-system", namespace])];
+  const homes = isDriven ? [] : unique(["kube-system", namespace]);
   const charts = homes.map((home) => object({ ...HELM_CHART, namespace: home, name }));
   return [{ type: "helm-release", release: { namespace, name } }, ...charts];
 }

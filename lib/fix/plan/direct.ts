@@ -1,8 +1,9 @@
-import { isRecord, isSameJson, type JsonObject, keysOfBoth } from "@/lib/base/json-tree";
+import { isSameJson, type JsonObject } from "@/lib/base/json-tree";
 import { applyMergePatch } from "@/lib/k8s/patch";
 import { applyStrategicPatch, strategicPatch } from "@/lib/k8s/strategic-patch";
 import type { Pod, PodTemplate } from "@/lib/k8s/types/pod";
 import type { Job } from "@/lib/k8s/types/workload";
+import { mergeValues } from "../chart/renderable";
 import { beforeAdmission } from "./before-admission";
 import type { PatchTarget } from "./patch-target";
 import { type Placement, type PlacementChange, patchedPlacement, workloadPatch, workloadPaths } from "./placement";
@@ -11,12 +12,6 @@ import { type Action, type ObjectEdit, SERVER_METADATA, type Step, withUndo } fr
 import { type FixTarget, nameOf, refTo, targetOf } from "./target";
 
 const JOB_UID_LABELS = { "controller-uid": null, "batch.kubernetes.io/controller-uid": null };
-
-/** Two patches as one. Unlike applying one to the other, it keeps their `null`s. */
-function combined(first: unknown, second: unknown): unknown {
-  if (!isRecord(first) || !isRecord(second)) return second === undefined ? first : second;
-  return Object.fromEntries(keysOfBoth(first, second).map((key) => [key, combined(first[key], second[key])]));
-}
 
 function recreate(object: FixTarget, patch: unknown): Step {
   const note = `A ${object.kind} does not accept this edit. It is deleted and created again from its own live manifest, of which the file named in $backup keeps a copy.`;
@@ -29,7 +24,8 @@ export function recreateJob(object: FixTarget, patch: JsonObject, job?: Job): St
   const generated = labels.some((key) => key in JOB_UID_LABELS);
   const unselected = { selector: null, template: { metadata: { labels: JOB_UID_LABELS } } };
   const fresh = { metadata: { ...SERVER_METADATA, labels: JOB_UID_LABELS }, spec: generated ? unselected : undefined };
-  return recreate(object, combined({ ...fresh, status: null }, patch));
+  // Unlike applying one patch to the other, this merge keeps the `null`s of both.
+  return recreate(object, mergeValues({ ...fresh, status: null }, patch));
 }
 
 /** A pod that waits for a node accepts more tolerations, and the removal of its gates, and no other edit. */
@@ -59,7 +55,7 @@ function changePod(pod: Pod, change: PlacementChange): Step {
     { metadata, spec: pod.spec },
     applyStrategicPatch({ metadata, spec: beforeAdmission(pod) }, edit),
   );
-  return recreate(targetOf(pod), combined({ metadata: SERVER_METADATA, status: null }, patch));
+  return recreate(targetOf(pod), mergeValues({ metadata: SERVER_METADATA, status: null }, patch));
 }
 
 /** A patch of a workload's own template. */

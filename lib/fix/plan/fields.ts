@@ -1,4 +1,4 @@
-import { child, formatPath, isRecord, type JsonObject, keysOfBoth, type Path } from "@/lib/base/json-tree";
+import { child, formatPath, isRecord, type JsonObject, keysOfBoth, type Path, recordOf } from "@/lib/base/json-tree";
 
 /** One value to set in an owner's document: a custom resource, or a chart's values. */
 export interface FieldEdit {
@@ -18,7 +18,7 @@ export interface FieldEdit {
 export function identityOf(item: unknown): JsonObject {
   const isName = ([key, value]: [string, unknown]): boolean =>
     typeof value !== "object" && !/(Class|scheduler)Name$/.test(key) && /^[\w.-]+$/.test(String(value));
-  return Object.fromEntries(Object.entries(isRecord(item) ? item : {}).filter(isName));
+  return Object.fromEntries(Object.entries(recordOf(item)).filter(isName));
 }
 
 /** A copy of the document with a value set or, if undefined, removed. Missing parents are made. */
@@ -27,7 +27,7 @@ export function withValue(document: unknown, path: Path, value: unknown): unknow
   if (step === undefined) return value;
   const inner = withValue(child(document, step), rest, value);
   if (typeof step === "number") return Object.assign(Array.isArray(document) ? [...document] : [], { [step]: inner });
-  const entries = Object.entries({ ...(isRecord(document) ? document : {}), [step]: inner });
+  const entries = Object.entries({ ...recordOf(document), [step]: inner });
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }
 

@@ -1,10 +1,8 @@
 import { isSameJson, valueAt } from "@/lib/base/json-tree";
 import { distinct } from "./distinct";
 import { type FieldEdit, startsWith, withFields } from "./fields";
-import type { Basis, FixPlan } from "./plan";
+import { type FixPlan, weakestBasis } from "./plan";
 import { type Action, describing, type Step } from "./steps";
-
-export const WEAKEST_FIRST: Basis[] = ["guess", "schema", "catalogue", "release", "render", "workload"];
 
 function editsSameObject(a: Action, b: Action): boolean {
   const isEdit = "fields" in a || "edits" in a || "edit" in a || a.type === "workload";
@@ -31,16 +29,11 @@ function combine(a: Action, b: Action): Action | undefined {
   const added = b.fields.filter(({ path }) => !a.fields.some((known) => isSameJson(known.path, path)));
   const fields = [...a.fields, ...added];
   if (a.type !== "resource" || b.type !== "resource") return { ...a, fields };
-  const present = added.map(({ path }) => ({ path, value: valueAt(b.before, path) }));
-  return {
-    ...a,
-    fields,
-    prune: distinct([...(a.prune ?? []), ...(b.prune ?? [])]),
-    before: withFields(
-      a.before,
-      present.filter(({ value }) => value !== undefined),
-    ),
-  };
+  const present = added
+    .map(({ path }) => ({ path, value: valueAt(b.before, path) }))
+    .filter(({ value }) => value !== undefined);
+  const prune = distinct([...(a.prune ?? []), ...(b.prune ?? [])]);
+  return { ...a, fields, prune, before: withFields(a.before, present) };
 }
 
 /** What `second` does before a shared edit goes before the combined one, and the rest goes last. */
@@ -84,7 +77,7 @@ export function mergePlans(
     format: agree("format") && agree("target") ? first.format : "command",
     pool: agree("pool") ? first.pool : undefined,
     actor: agree("actor") ? first.actor : "platform-team",
-    basis: WEAKEST_FIRST.find((basis) => plans.some((each) => each.basis === basis)) ?? first.basis,
+    basis: weakestBasis(plans.map(({ basis }) => basis)) ?? first.basis,
     lasts: plans.every(({ lasts }) => lasts),
     verified: false,
     paths: all("paths"),

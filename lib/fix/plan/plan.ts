@@ -6,8 +6,14 @@ import { type FixTarget, refTo } from "./target";
 
 export type FixFormat = "patch" | "helm-values" | "kustomize" | "aks-extension" | "command" | "none";
 
+const WEAKEST_FIRST = ["guess", "schema", "catalogue", "release", "render", "workload"] as const;
+
 /** How podfit knows that editing this field produces that pod. */
-export type Basis = "workload" | "catalogue" | "schema" | "release" | "render" | "guess";
+export type Basis = (typeof WEAKEST_FIRST)[number];
+
+export function weakestBasis(bases: Basis[]): Basis | undefined {
+  return WEAKEST_FIRST.find((basis) => bases.includes(basis));
+}
 
 /** A sentence, or the start of one that ends in a command. */
 export type Note = string | { text: string; command: Action };

@@ -27,6 +27,12 @@ export function withAffinity<Side extends keyof Affinity>(spec: PodSpec, side: S
   return { ...spec, affinity: unlessEmpty({ ...spec.affinity, [side]: merged }) };
 }
 
+/** Whether there was a required pod anti-affinity, and it is now different. */
+export function changesAntiAffinity(before: Placement, after: Placement): boolean {
+  const [old, next] = [before, after].map(({ template }) => template.spec.affinity?.podAntiAffinity?.[REQUIRED]);
+  return Boolean(old) && !isSameJson(old, next);
+}
+
 export function preferring(spec: PodSpec, preference: NodeSelectorTerm): PodSpec {
   const preferred = spec.affinity?.nodeAffinity?.[PREFERRED] ?? [];
   if (preferred.some((rule) => isSameJson(rule.preference, preference))) return spec;

@@ -35,8 +35,8 @@ export type ObjectEdit = ResourceEdit | { type: "workload"; object: NamedObject;
 /** `inNamespace`: the patch's target names the namespace too. */
 export type KustomizeEdit = ObjectEdit & { inNamespace?: boolean };
 
-/** Helm values to set, in each place that can hold them. A manager's structured values are a `ResourceEdit`. */
-export type ValuesEdit = { object: NamedObject; fields: FieldEdit[] } & (
+/** Each place that can hold Helm values. A manager's structured values take a `ResourceEdit` instead. */
+export type ValuesDestination = { object: NamedObject } & (
   | { type: "helm-upgrade"; chart: ChartSource; options?: UpgradeOptions }
   /** For the user's own file: no command sets them. */
   | { type: "values-file" }
@@ -45,6 +45,8 @@ export type ValuesEdit = { object: NamedObject; fields: FieldEdit[] } & (
   | { type: "eks-addon"; cluster?: string }
   | { type: "aks-extension"; resourceGroup?: string; cluster?: string; isArc: boolean }
 );
+
+export type ValuesEdit = ValuesDestination & { fields: FieldEdit[] };
 
 export type Action =
   | ObjectEdit
@@ -68,7 +70,7 @@ export type Action =
   | { type: "run-cron-job"; object: NamedObject; job: string; exclusive: boolean }
   | { type: "apply"; manifests: JsonObject[] }
   /** Any other verb, on objects of one kind and namespace. An empty name leaves the choice to a selector in `args`. */
-  | { type: "call"; tool: "kubectl" | "helm" | "flux"; verb: string; objects: NamedObject[]; args: string[] }
+  | { type: "call"; tool: "kubectl" | "helm"; verb: string; objects: NamedObject[]; args: string[] }
   | { type: "node-pool"; pool: CloudPool; change: PoolChange }
   /** Shows what these values change in the rendered chart. */
   | { type: "compare-renders"; chart: ChartSource; fields: FieldEdit[] }

@@ -12,7 +12,7 @@ import type { Rollout } from "@/lib/simulate/controllers/stage";
 import { recreateJob } from "./direct";
 import { type PatchTarget, selectorOf } from "./patch-target";
 import type { Placement } from "./placement";
-import { REQUIRED } from "./spec-edits";
+import { changesAntiAffinity } from "./spec-edits";
 import { type Action, deletePods, describing, kubectl, type Step } from "./steps";
 import { type FixTarget, nameOf, targetOf } from "./target";
 
@@ -127,9 +127,8 @@ function stuckJobs(cluster: Cluster, target: PatchTarget, { template }: Placemen
 function retryRepelled(target: PatchTarget, after: Placement): Step[] {
   const { ref, before, pods } = target;
   const selector = selectorOf(target);
-  const [old, next] = [before, after].map(({ template }) => template.spec.affinity?.podAntiAffinity?.[REQUIRED]);
   const rolls = ref.kind === "Deployment" || ref.kind === "StatefulSet";
-  if (!rolls || !selector || !old || isSameJson(old, next) || pods.every(isPending)) return [];
+  if (!rolls || !selector || !changesAntiAffinity(before, after) || pods.every(isPending)) return [];
   const unbound = ["-l", formatSelector(selector), "--field-selector=spec.nodeName=", "--wait=false"];
   const otherwise = kubectl("delete", { ...ref, kind: "Pod", name: "" }, ...unbound);
   const notes = [

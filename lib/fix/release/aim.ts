@@ -1,18 +1,16 @@
-import { groupBy, unique } from "@/lib/base/collections";
+import { unique, uniqueBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { placementRuleFor } from "@/lib/cluster/policy";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import { taintKind } from "@/lib/cluster/taint-kinds";
-import { poolNames, poolTraits } from "@/lib/diagnose/node-facts";
+import { poolNames } from "@/lib/diagnose/node-facts";
 import { admits } from "@/lib/diagnose/policy";
-import { HOSTNAME_LABEL, selectsNode } from "@/lib/k8s/selectors";
-import { forbidsScheduling, formatTaint, tolerates } from "@/lib/k8s/tolerations";
-import type { Taint } from "@/lib/k8s/types/node";
+import { selectsNode } from "@/lib/k8s/selectors";
+import { formatTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import { requiring, tolerating } from "../plan/spec-edits";
-import { confinedTo } from "../search/confine";
-import { admittedTo } from "../search/remedies/node-labels";
+import { confinedTo, hostnameRequirement, pinnedTo } from "../search/confine";
+import { isDeliberate } from "../search/remedies/taints";
 import { isAgent, type Member } from "./members";
 
 /** Where a member should run, and the spec that puts it there. */
@@ -25,22 +23,6 @@ export interface Aim {
   dropped: string[];
 }
 
-function toleratingAll(spec: PodSpec, taints: readonly Taint[]): PodSpec {
-  const barring = taints.filter(
-    (taint) => forbidsScheduling(taint) && taintKind(taint) !== "symptom" && !tolerates(spec.tolerations, taint),
-  );
-  return tolerating(
-    spec,
-    [...groupBy(barring, formatTaint).values()].flatMap((same) => same.slice(0, 1)),
-  );
-}
-
-function pinnedAim(cluster: Cluster, before: PodSpec, pool: Pool): Aim {
-  const { spec, dropped } = admittedTo(pool, before);
-  const tolerant = toleratingAll(spec, poolTraits(cluster, pool).taints);
-  return { spec: confinedTo(cluster, tolerant, pool), nodes: pool.nodes, pool, dropped };
-}
-
 /** One label's values, where the pools all go by that label, and otherwise their host names. */
 function confinedToAll(spec: PodSpec, pools: Pool[]): PodSpec {
   const labels = pools.flatMap(({ selector }) => Object.entries(selector ?? {}));
@@ -48,17 +30,16 @@ function confinedToAll(spec: PodSpec, pools: Pool[]): PodSpec {
   if (key && others.length === 0 && labels.length === pools.length) {
     return requiring(spec, [{ key, operator: "In", values: labels.map(([, value]) => value) }]);
   }
-  const values = pools.flatMap(({ nodes }) => nodes.map((node) => node.labels[HOSTNAME_LABEL] ?? node.name));
-  return requiring(spec, [{ key: HOSTNAME_LABEL, operator: "In", values }]);
+  return requiring(spec, [hostnameRequirement(pools.flatMap(({ nodes }) => nodes))]);
 }
 
 function agentAim(cluster: Cluster, before: PodSpec, allowed: string[] | undefined): Aim {
   const isAllowed = (node: NodeInfo): boolean => allowed?.includes(cluster.poolOf(node).name) ?? true;
   const nodes = cluster.nodes.filter((node) => selectsNode(before, node) && isAllowed(node));
-  const spec = toleratingAll(
-    before,
-    nodes.flatMap(({ taints }) => taints),
-  );
+  const barring = nodes
+    .flatMap(({ taints }) => taints)
+    .filter((taint) => isDeliberate(taint) && !tolerates(before.tolerations, taint));
+  const spec = tolerating(before, uniqueBy(barring, formatTaint));
   const pools = cluster.pools.filter(({ name }) => poolNames(cluster, nodes).includes(name));
   const [pool] = pools;
   if (!pool || cluster.nodes.every((node) => isAllowed(node) || !admits(spec, node)))
@@ -80,5 +61,6 @@ export function isMeantFor(cluster: Cluster, member: Member, pool: Pool): boolea
 
 /** A node agent is not pinned: it tolerates every pool that its own selector and the policy allow. */
 export function aimFor(cluster: Cluster, member: Member, pool: Pool, before = member.target.before.template.spec): Aim {
-  return isAgent(member) ? agentAim(cluster, before, policyPools(cluster, member)) : pinnedAim(cluster, before, pool);
+  if (isAgent(member)) return agentAim(cluster, before, policyPools(cluster, member));
+  return { ...pinnedTo(cluster, before, pool), nodes: pool.nodes, pool };
 }

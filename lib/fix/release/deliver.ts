@@ -6,7 +6,7 @@ import type { ChartStudy } from "../chart/study";
 import { mayShowList, type Retry, type UpgradeOptions, withWholeLists } from "../chart/upgrade";
 import type { FieldMapping } from "../owners/layout/map-fields";
 import type { ValuesHolder } from "../owners/values-holder";
-import { type FieldEdit, fieldPaths } from "../plan/fields";
+import { fieldPaths } from "../plan/fields";
 import type { PatchTarget } from "../plan/patch-target";
 import { type EditPlan, withNotes } from "../plan/plan";
 import type { ActionOf, Step } from "../plan/steps";
@@ -14,7 +14,7 @@ import { nameOf, refTo } from "../plan/target";
 
 export interface Circumstances {
   study?: ChartStudy;
-  options?: UpgradeOptions;
+  options: UpgradeOptions;
   /** Why no command may be given. */
   withheld?: string;
 }
@@ -52,7 +52,7 @@ function upgradeStep(step: Step & ActionOf<"helm-upgrade">, options: UpgradeOpti
 export function delivered(
   holder: ValuesHolder,
   mapping: FieldMapping,
-  { study, options = {}, withheld }: Circumstances,
+  { study, options, withheld }: Circumstances,
 ): EditPlan {
   const { chart } = study ?? {};
   const isHeld = (list: Path): boolean => valueAt(holder.values, list) !== undefined;
@@ -66,27 +66,18 @@ export function delivered(
   const plan = holder.plan({ ...mapping, fields });
   const [step, ...rest] = plan.steps;
   const isByHand = step.type === "helm-upgrade";
-  const lists = fields.flatMap(({ path }: FieldEdit) => (listAbove(path) ? [listAbove(path) as Path] : []));
+  const lists = fields.map(({ path }) => listAbove(path)).filter((list) => list !== undefined);
   const canEditLists = isByHand || lists.every((list) => step.type === "resource" && isHeld(list));
   const notes = [
     ...(withheld ? [withheld] : options.retry ? retryNotes(options.retry, isByHand) : []),
     ...(lists.length > 0 && (isByHand || !canEditLists) ? [PRIVATE_LIST] : []),
   ];
+  const paths = fieldPaths(mapping.fields);
   if (withheld || !canEditLists) {
     const file: Step = { type: "values-file", object: refTo(plan.target), fields };
-    return {
-      ...plan,
-      format: "helm-values",
-      paths: fieldPaths(mapping.fields),
-      steps: [file],
-      notes: [...notes, ...mapping.notes],
-    };
+    return { ...plan, format: "helm-values", paths, steps: [file], notes: [...notes, ...mapping.notes] };
   }
-  if (!isByHand) return withNotes(plan, ...notes);
-  return withNotes(
-    { ...plan, paths: fieldPaths(mapping.fields), steps: [upgradeStep(step, options), ...rest] },
-    ...notes,
-  );
+  return withNotes(isByHand ? { ...plan, paths, steps: [upgradeStep(step, options), ...rest] } : plan, ...notes);
 }
 
 /** Whether a step needs no others around it: it has no command, or it deletes this stuck hook itself. */

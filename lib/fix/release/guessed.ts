@@ -13,10 +13,11 @@ import { type ValuesHolder, valuesHolder } from "../owners/values-holder";
 import { type FieldEdit, fieldPaths, withFields } from "../plan/fields";
 import type { Placement } from "../plan/placement";
 import type { Basis } from "../plan/plan";
-import { withSpec } from "../plan/spec-edits";
+import { selecting, withSpec } from "../plan/spec-edits";
 import { nameOf } from "../plan/target";
 import { aimFor } from "./aim";
 import { isAgent, type Member } from "./members";
+import { isStaying, type ReleaseRequest } from "./request";
 import type { Move } from "./together";
 
 // A release's values without rendering: each workload's path comes from the catalogue or from convention.
@@ -57,26 +58,23 @@ export function oneEditPerKey(fields: FieldEdit[]): FieldEdit[] {
 /** The keys through which a selector would reach a member that must not get one. */
 function selectorKeys(member: Member): Path[] {
   const { before } = member.target;
-  const { spec } = before.template;
-  const mapping = mappingFor(
-    member,
-    withSpec(before, { ...spec, nodeSelector: { ...spec.nodeSelector, podfit: "x" } }),
-  );
+  const mapping = mappingFor(member, withSpec(before, selecting(before.template.spec, { podfit: "x" })));
   return mapping?.fields.map(({ path }) => path) ?? [];
 }
 
 export function guessedMoves(
   cluster: Cluster,
+  request: ReleaseRequest,
   members: Member[],
   pool: Pool,
-  stays: (member: Member) => boolean,
 ): { moves: WrittenMove[]; fields: FieldEdit[] } {
-  const unpinned = members.filter((member) => isAgent(member) || stays(member));
+  const unpinned = members.filter((member) => isAgent(member) || isStaying(request, member));
   const reserved = unpinned.flatMap((member) => selectorKeys(member).map((path) => ({ member, path })));
   const drafts = members.map((member) => {
     const aim = aimFor(cluster, member, pool);
     const wanted = withSpec(member.target.before, aim.spec);
-    const mapping = stays(member) || isSameJson(wanted, member.target.before) ? undefined : mappingFor(member, wanted);
+    const mapping =
+      isStaying(request, member) || isSameJson(wanted, member.target.before) ? undefined : mappingFor(member, wanted);
     const sharers = ({ path }: FieldEdit): Member[] =>
       reserved.flatMap((each) => (each.member !== member && isSameJson(each.path, path) ? each.member : []));
     // A selector without its toleration would leave the pods with no node.

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/base/collections";
+import { uniqueBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { controllerRef, podsOf, subjectOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
@@ -17,7 +17,7 @@ import { argoSourceOf } from "../owners/values-holder";
 import { type PatchTarget, patchTargetOf } from "../plan/patch-target";
 import { type FixTarget, nameOf, refTo, targetOf } from "../plan/target";
 
-/** One set of like pods that a release runs. */
+/** One group of pods with the same template that a release runs. */
 export interface Member {
   /** The object that the chart renders: a workload, or the operator's resource above one. */
   ref: FixTarget;
@@ -49,9 +49,10 @@ export function releaseAbove(ownership: Ownership): ReleaseRef | undefined {
   const [first] = managers;
   const namespace = top.namespace ?? namespaceOf(subject.pod);
   if (first?.type === "helm") return { namespace: first.namespace ?? namespace, name: first.name };
-  if (first?.type === "aks-extension" || first?.type === "flux-helm")
-    return { namespace, name: chartOf(ownership).release };
-  const isRendered = first?.type === "argo" && argoSourceOf(ownership, first).type === "Helm";
+  const isRendered =
+    first?.type === "argo"
+      ? argoSourceOf(ownership, first).type === "Helm"
+      : first?.type === "aks-extension" || first?.type === "flux-helm";
   return isRendered ? { namespace, name: chartOf(ownership).release } : undefined;
 }
 
@@ -84,7 +85,7 @@ export function liveMember(cluster: Cluster, subject: Subject): Member {
   };
 }
 
-/** The pod that speaks for a workload. Undefined for an operator's Job that has ended. */
+/** The subject for a workload, with a Pending pod if it has one. Undefined for an operator's Job that has ended. */
 export function subjectFor(cluster: Cluster, object: Workload | Pod): Subject | undefined {
   const pods = (isWorkload(object) ? podsOf(cluster, object) : [object]).filter((pod) => !isFinished(pod));
   const pod = pods.find(isPending) ?? pods[0];
@@ -122,7 +123,7 @@ export function candidatesFor(cluster: Cluster, { namespace, name }: ReleaseRef)
 function distinctMembers(members: Member[]): Member[] {
   const firstPod = ({ target: { ref, pods } }: Member): string =>
     ref.kind === "Pod" ? `${pods.map(({ metadata }) => metadata.name).sort()[0]}` : nameOf(ref);
-  return [...groupBy(members, firstPod).values()].flatMap((same) => same.slice(0, 1));
+  return uniqueBy(members, firstPod);
 }
 
 /** The release's workloads in the cluster. `resources` are operator resources that the chart is known to make. */
@@ -146,5 +147,5 @@ export function knownReleases(cluster: Cluster): ReleaseRef[] {
   const stored = cluster
     .list(RELEASE_DIGEST)
     .map((digest) => ({ namespace: namespaceOf(digest), name: digest.metadata.name }));
-  return [...groupBy([...above, ...stored], releaseName).values()].flatMap((same) => same.slice(0, 1));
+  return uniqueBy([...above, ...stored], releaseName);
 }

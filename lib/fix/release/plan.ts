@@ -13,8 +13,7 @@ import { keeperNotes } from "../owners/values-holder";
 import { poolNamed } from "../pin";
 import { disruptionOf } from "../plan/disruption";
 import { distinct } from "../plan/distinct";
-import { WEAKEST_FIRST } from "../plan/merge";
-import { type Basis, type EditPlan, type FixPlan, planOf } from "../plan/plan";
+import { type Basis, type EditPlan, type FixPlan, planOf, weakestBasis } from "../plan/plan";
 import { withSpec } from "../plan/spec-edits";
 import { describing, type Step } from "../plan/steps";
 import { takeEffect } from "../plan/take-effect";
@@ -69,8 +68,7 @@ function stepsFor(cluster: Cluster, [edit, ...rest]: EditPlan["steps"], judged: 
   ];
 }
 
-function costsOf(cluster: Cluster, judged: Judged[], pool: Pool): string[] {
-  const moved = judged.filter(({ member, workload }) => !isAgent(member) && workload.result !== "stays");
+function costsOf(cluster: Cluster, moved: Judged[], pool: Pool): string[] {
   const taints = poolTraits(cluster, pool).taints.filter((taint) =>
     moved.some(({ member }) => !tolerates(member.target.before.template.spec.tolerations, taint)),
   );
@@ -89,28 +87,20 @@ function costsOf(cluster: Cluster, judged: Judged[], pool: Pool): string[] {
   ];
 }
 
-/** For each workload that values cannot place, an admission policy. A DaemonSet's controller would not see one. */
-function workarounds(judged: Judged[], pool: Pool): { plans: FixPlan[]; needs: string[] } {
-  const short = judged.filter(({ workload: { result } }) => result === "unmoved" || result === "unconfined");
-  const ways = short.map(({ member, after, workload }) => {
-    const { cluster } = member.ownership;
-    const wanted = withSpec(after, aimFor(cluster, member, pool, after.template.spec).spec);
-    const policy = member.isEstimate
-      ? undefined
-      : admissionPolicyPlan(member.ownership, { before: after, after: wanted });
-    const { produces: _, ...facts } = policy ?? {};
-    const title = `By admission policy: keep ${nameOf(member.ref)} on pool ${pool.name}`;
-    const way = policy
-      ? "An admission policy can: see the other fixes."
-      : "Patch it with a Helm post-renderer, or change the chart.";
-    return {
-      plans: policy
-        ? [planOf({ ...facts, target: policy.target, title, pool: pool.name, poolsAfter: [pool.name] })]
-        : [],
-      need: `${nameOf(member.ref)}: ${workload.summary} ${way}`,
-    };
-  });
-  return { plans: ways.flatMap(({ plans }) => plans), needs: ways.map(({ need }) => need) };
+/** For a workload that values cannot place, an admission policy. A DaemonSet's controller would not see one. */
+function workaround(
+  cluster: Cluster,
+  { member, after, workload }: Judged,
+  pool: Pool,
+): { plan?: FixPlan; need: string } {
+  const wanted = withSpec(after, aimFor(cluster, member, pool, after.template.spec).spec);
+  const policy = !member.isEstimate && admissionPolicyPlan(member.ownership, { before: after, after: wanted });
+  const problem = `${nameOf(member.ref)}: ${workload.summary}`;
+  if (!policy) return { need: `${problem} Patch it with a Helm post-renderer, or change the chart.` };
+  const { produces: _, ...facts } = policy;
+  const title = `By admission policy: keep ${nameOf(member.ref)} on pool ${pool.name}`;
+  const plan = planOf({ ...facts, title, pool: pool.name, poolsAfter: [pool.name] });
+  return { plan, need: `${problem} An admission policy can: see the other fixes.` };
 }
 
 function titleOf({ release, stays = [] }: ReleaseRequest, { isBare }: ReleaseValues, pool: Pool): string {
@@ -168,11 +158,14 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
     values.supporting,
   );
   const judged = values.moves.map((move): Judged => {
-    const landing = landings.get(move) ?? {};
-    return { ...move, ...landing, workload: describeMove(cluster, move, landing, isStaying(request, move.member)) };
+    const landed = { ...move, ...landings.get(move) };
+    return { ...landed, workload: describeMove(cluster, landed, isStaying(request, move.member)) };
   });
   const workloads = distinct(judged.map(({ workload }) => workload));
-  const around = workarounds(judged, pool);
+  const workarounds = judged
+    .filter(({ workload: { result } }) => result === "unmoved" || result === "unconfined")
+    .map((move) => workaround(cluster, move, pool));
+  const policies = workarounds.flatMap(({ plan }) => plan ?? []);
   const pinned = judged.filter(({ member, workload }) => !isAgent(member) && workload.result !== "stays");
   const doubts = unique(judged.flatMap(({ outcome }) => outcome?.whyUnverified ?? [])).map(
     (why) => `Not verified: ${why}.`,
@@ -180,7 +173,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
   const stalls = workloads.flatMap((each) => (each.result === "stalls" ? `${nameOf(each)}: ${each.summary}` : []));
   const isSound = stalls.length === 0 && workloads.every(({ result }) => result !== "unmoved");
   const bases = [...values.bases, ...workloads.flatMap(({ basis }) => basis ?? [])];
-  const basis = WEAKEST_FIRST.find((each) => bases.includes(each)) ?? judged[0]?.basis ?? "guess";
+  const basis = weakestBasis(bases) ?? judged[0]?.basis ?? "guess";
   const facts = {
     pool: pool.name,
     basis,
@@ -189,7 +182,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
     nodesAfter: unique(pinned.flatMap(({ outcome }) => outcome?.nodesAfter ?? [])),
     alsoNeeds: unique([
       ...stalls,
-      ...around.needs,
+      ...workarounds.map(({ need }) => need),
       ...(values.needs ?? []),
       ...[(pinned.length > 0 && selectorCaveat(pool)) || []].flat(),
     ]),
@@ -198,7 +191,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
   const isIdle = values.fields.length === 0 && !(isSound && unfinishedRun(cluster, release));
   if (isIdle) {
     const named = `release ${releaseName(release)}`;
-    const isShort = around.needs.length > 0;
+    const isShort = workarounds.length > 0;
     const lacks =
       basis === "render" && !judged.some(({ isCutShort }) => isCutShort)
         ? `The chart of ${named} has no setting for the rest`
@@ -211,7 +204,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
       target: { kind: "Helm", ...release },
       actor: isShort || !isSound ? "workload-team" : "nobody",
     });
-    return [idle, ...around.plans];
+    return [idle, ...policies];
   }
   const { produces: _, ...edit } = editOf(cluster, request, values, judged, basis);
   const plan = planOf({
@@ -221,7 +214,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
     steps: stepsFor(cluster, edit.steps, judged),
     notes: [...edit.notes, ...notes],
     verified: isSound && doubts.length === 0,
-    weakens: costsOf(cluster, judged, pool),
+    weakens: costsOf(cluster, pinned, pool),
   });
-  return [plan, ...around.plans];
+  return [plan, ...policies];
 }

@@ -2,7 +2,6 @@ import { isUserError } from "@/lib/base/errors";
 import { formatPath, recordOf } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import { contentOf } from "@/lib/k8s/readers/rendered";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
 import { differs, missingTolerations } from "../chart/choose-keys";
@@ -89,7 +88,7 @@ function asRendered(live: Member, { target: { workload, before } }: Member): Mem
 
 function specAfter({ site, rendered, keys }: ProvenSite, member: Member, study: ChartStudy): PodSpec {
   const { spec } = member.target.before.template;
-  const was = fieldsAt(site, contentOf(site.document));
+  const was = fieldsAt(site);
   const fields = NODE_FIELDS.map((field) => {
     const isWritten = keys.some(({ edit }) => edit.feeds?.field.at(-1) === field);
     if (member.isLive && !isWritten && (site.isResource || !study.knowsValues)) return [field, spec[field]];

@@ -5,20 +5,20 @@ import { code } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import type { Subject } from "@/lib/cluster/subject";
-import { type Diagnosis, diagnose } from "@/lib/diagnose/diagnose";
+import { diagnose } from "@/lib/diagnose/diagnose";
 import type { ReleaseRef } from "@/lib/k8s/readers/helm-release";
 import { withFilterResult } from "@/lib/scheduler/run-filters";
 import type { Fix } from "../fix";
 import { ownershipOf } from "../owners/ownership";
 import { withSpec } from "../plan/spec-edits";
-import { nameOf, refTo } from "../plan/target";
+import { nameOf } from "../plan/target";
 import { renderFix } from "../render/render";
 import { aimFor } from "./aim";
 import { isStuck } from "./hooks";
 import { isAgent, liveMembers, type Member, releaseAbove, releaseName } from "./members";
 import { releasePlans } from "./plan";
 import type { ReleaseRequest } from "./request";
-import { playTogether } from "./together";
+import { type Move, playTogether } from "./together";
 
 /** Blocked workloads of one release that a move to one pool cures. */
 interface SharedMove extends ReleaseRequest {
@@ -38,36 +38,29 @@ export const PLACEMENT_CAUSES: ReadonlySet<string> = new Set([
 const MOST_POOLS_TRIED = 8;
 
 /** A pin may replace the choice of a pool. To drop any other requirement is a decision for each workload's own fix. */
-export function keepsRequirements(cluster: Cluster, member: Member, pool: Pool): boolean {
-  const [before, after] = [member.target.before.template.spec, aimFor(cluster, member, pool).spec];
+function keepsRequirements({ member, aim: { spec: after } }: Move): boolean {
+  const before = member.target.before.template.spec;
   const isKept = Object.keys(before.nodeSelector ?? {}).every((key) => after.nodeSelector?.[key] !== undefined);
   return isKept && (isSameJson(before.affinity, after.affinity) || !before.affinity?.nodeAffinity);
 }
 
-export function fitsTogether(cluster: Cluster, members: Member[], pool: Pool): boolean {
+function fitsTogether(cluster: Cluster, members: Member[], pool: Pool): boolean {
   const moves = members.map((member) => {
     const aim = aimFor(cluster, member, pool);
     return { member, aim, after: withSpec(member.target.before, aim.spec) };
   });
-  return (
-    members.every((member) => keepsRequirements(cluster, member, pool)) &&
-    [...playTogether(cluster, moves).values()].every(({ stall }) => !stall)
-  );
+  return moves.every(keepsRequirements) && [...playTogether(cluster, moves).values()].every(({ stall }) => !stall);
 }
 
 function findSharedMove(cluster: Cluster, release: ReleaseRef): SharedMove | undefined {
   const members = liveMembers(cluster, release);
   const waiting = members.filter((member) => member.target.subject.state === "pending" && !isAgent(member));
   if (waiting.length < 2 && !waiting.some(isStuck)) return undefined;
-  const diagnosed = waiting.flatMap(
-    (member): (Pick<Diagnosis, "pool" | "poolIsGuess"> & { member: Member; cause: string })[] => {
-      const { subject } = member.target;
-      const { cause, pool, poolIsGuess } = withFilterResult(cluster, subject.pod, (result) =>
-        diagnose(subject, result),
-      );
-      return PLACEMENT_CAUSES.has(cause.code) ? [{ member, cause: cause.code, pool, poolIsGuess }] : [];
-    },
-  );
+  const diagnosed = waiting.flatMap((member) => {
+    const { subject } = member.target;
+    const { cause, pool, poolIsGuess } = withFilterResult(cluster, subject.pod, (result) => diagnose(subject, result));
+    return PLACEMENT_CAUSES.has(cause.code) ? { member, cause: cause.code, pool, poolIsGuess } : [];
+  });
   const groups = groupBy(diagnosed, ({ cause, pool, poolIsGuess }) => `${cause} ${poolIsGuess ? "" : pool}`).values();
   const group = maxBy(groups, ({ length }) => length) ?? [];
   const [blocked, [first]] = [group.map(({ member }) => member), group];
@@ -97,7 +90,7 @@ export function sharedMoveFor(cluster: Cluster, subject: Subject): SharedMove | 
   const release = releaseAbove(ownership);
   const move =
     release && cluster.memo(`shared move of ${releaseName(release)}`, () => [findSharedMove(cluster, release)])[0];
-  return move?.blocked.includes(nameOf(refTo(ownership.top))) ? move : undefined;
+  return move?.blocked.includes(nameOf(ownership.top)) ? move : undefined;
 }
 
 function sharedFix(cluster: Cluster, move: SharedMove): Fix[] {

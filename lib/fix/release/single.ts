@@ -10,9 +10,8 @@ import type { Ownership } from "../owners/ownership";
 import { valuesFields } from "../owners/values-fields";
 import type { ValuesHolder } from "../owners/values-holder";
 import { fieldPaths } from "../plan/fields";
-import { WEAKEST_FIRST } from "../plan/merge";
 import type { PlacementChange } from "../plan/placement";
-import type { EditPlan } from "../plan/plan";
+import { type EditPlan, weakestBasis } from "../plan/plan";
 import { withSpec } from "../plan/spec-edits";
 import { nameOf } from "../plan/target";
 import { delivered, wouldHang } from "./deliver";
@@ -95,7 +94,7 @@ export function valuesPlanWithHooks(ownership: Ownership, holder: ValuesHolder, 
     isAllTainted && !digest && !holder.chart.installed.entry && hooks.length === 0 && UNSEEN_HOOKS,
     study?.problem,
   ].filter((note) => typeof note === "string");
-  const basis = WEAKEST_FIRST.find((each) => bases.includes(each)) ?? mapping.basis;
+  const basis = weakestBasis(bases) ?? mapping.basis;
   const withheld = wouldHang(blocked.flatMap((each) => (each.mapping ? [] : nameOf(each.hook.ref))));
   const whole = { ...mapping, fields, basis, notes: [...mapping.notes, ...notes] };
   return {

@@ -32,9 +32,9 @@ export interface Landing {
 function whyStalled(stalled: StalledRollout, { member, aim }: Move): string {
   if (aim.pool && !isAgent(member)) return whyPoolRefuses(stalled, aim.pool);
   const { cluster, pod, refusals } = stalled;
+  if (refusals.length > 0) return "Admission refuses its new pods.";
   const node = cluster.node(targetNodeName(pod) ?? "");
-  if (refusals.length > 0 || !node)
-    return refusals.length > 0 ? "Admission refuses its new pods." : "It has no node to run on.";
+  if (!node) return "It has no node to run on.";
   const obstacles = runFilters(cluster, pod)
     .reasonsOn([node])
     .map(({ reason }) => obstacleName(reason));

@@ -18,7 +18,7 @@ import { cataloguedHookFields, isSameJob, knownHooks } from "./hooks";
 import { digestOf, futureMember, knownReleases, liveMembers, type Member, releaseName } from "./members";
 import { provenMoves } from "./proven";
 import { supportingObjects } from "./rendered";
-import { isStaying, proofKey, type ReleaseRequest, studyFor } from "./request";
+import { proofKey, type ReleaseRequest, studyFor } from "./request";
 import { proofNotes, unplacedNeeds } from "./words";
 
 /** The values that move a release, and what they make of each member. */
@@ -70,7 +70,7 @@ function withoutRendering(
 ): ReleaseValues {
   const members = membersOf(cluster, request);
   if (members.length === 0) throw problem ? new UserError(problem) : notFound(cluster, request);
-  const { moves, fields } = guessedMoves(cluster, members, pool, (member) => isStaying(request, member));
+  const { moves, fields } = guessedMoves(cluster, request, members, pool);
   const charts = members.flatMap((member) => holderOf(member)?.chart ?? []);
   const { taints } = poolTraits(cluster, pool);
   const wanted = {
@@ -113,7 +113,7 @@ export function releaseValues(cluster: Cluster, request: ReleaseRequest, pool: P
   if (moves.length + unrendered.length === 0)
     throw new UserError(`Chart ${study.chart.name} makes no workloads with these values.`);
   const proven = proof.keys.map(({ edit }) => edit);
-  const guessed = guessedMoves(cluster, unrendered, pool, (member) => isStaying(request, member));
+  const guessed = guessedMoves(cluster, request, unrendered, pool);
   const isProven = ({ path }: FieldEdit): boolean => proven.some((each) => isSameJson(each.path, path));
   const names = codes(unique(unrendered.map(({ ref }) => ref.name)));
   const missed = study.given

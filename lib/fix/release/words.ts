@@ -3,6 +3,7 @@ import { counted, listed } from "@/lib/base/english";
 import { formatPath, valueAt } from "@/lib/base/json-tree";
 import { code, codes } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
+import type { NodeInfo } from "@/lib/cluster/node-info";
 import { poolNames } from "@/lib/diagnose/node-facts";
 import { admits } from "@/lib/diagnose/policy";
 import { contentOf, type RenderedDocument } from "@/lib/k8s/readers/rendered";
@@ -12,7 +13,7 @@ import { isAgent } from "./members";
 import type { ReleaseWorkload, WorkloadResult } from "./outcome";
 import type { Landing } from "./together";
 
-/** Why no value does it. Only rendering shows that a chart has none. */
+/** Why no chart value can do `what`. Only rendering shows that a chart has none. */
 function lacking({ basis, sharedWith, isCutShort }: WrittenMove, what: string): string {
   if (sharedWith.length > 0) return `the value that would ${what} also reaches ${listed(unique(sharedWith))}`;
   return basis === "render" && !isCutShort
@@ -20,31 +21,28 @@ function lacking({ basis, sharedWith, isCutShort }: WrittenMove, what: string): 
     : `podfit could not find the value to ${what}`;
 }
 
-function resultOf(cluster: Cluster, move: WrittenMove, { stall }: Landing, stays: boolean): [WorkloadResult, string] {
-  const { member, aim, after } = move;
-  const open = cluster.nodes.filter((node) => admits(after.template.spec, node));
+/** `open` are the nodes that its new selectors and tolerations allow. */
+function resultOf(cluster: Cluster, move: WrittenMove & Landing, open: NodeInfo[]): [WorkloadResult, string] {
+  const { member, aim, stall } = move;
   const wanted = new Set(aim.nodes);
-  const [reached, strays] = [true, false].map((isIn) => open.filter((node) => wanted.has(node) === isIn));
-  const elsewhere = `It can also land on ${listed(poolNames(cluster, strays ?? []), "or")}`;
+  const strays = open.filter((node) => !wanted.has(node));
+  const reached = open.length - strays.length;
+  const elsewhere = `It can also land on ${listed(poolNames(cluster, strays), "or")}`;
   const share = `${open.length} of ${counted(cluster.nodes.length, "node")}`;
-  if (stays) return ["stays", "Left as it is."];
-  if (isAgent(member) && reached?.length !== wanted.size)
+  if (isAgent(member) && reached !== wanted.size)
     return ["unmoved", `It stays on ${share}: ${lacking(move, "set its tolerations")}.`];
-  if (!isAgent(member) && !reached?.length) {
+  if (!isAgent(member) && reached === 0)
     return ["unmoved", `It cannot run on ${aim.pool?.name}: ${lacking(move, "move it")}.`];
-  }
   if (stall) return ["stalls", stall];
-  if (strays?.length) return ["unconfined", `${elsewhere}: ${lacking(move, "select its nodes")}.`];
+  if (strays.length > 0) return ["unconfined", `${elsewhere}: ${lacking(move, "select its nodes")}.`];
   return isAgent(member) ? ["agent", `A node agent, on ${share}.`] : ["pinned", `Only on ${aim.pool?.name}.`];
 }
 
-export function describeMove(cluster: Cluster, move: WrittenMove, landing: Landing, stays: boolean): ReleaseWorkload {
+export function describeMove(cluster: Cluster, move: WrittenMove & Landing, stays: boolean): ReleaseWorkload {
   const { member, after, paths, basis } = move;
-  const [result, summary] = resultOf(cluster, move, landing, stays);
-  const poolsAfter = poolNames(
-    cluster,
-    cluster.nodes.filter((node) => admits(after.template.spec, node)),
-  );
+  const open = cluster.nodes.filter((node) => admits(after.template.spec, node));
+  const [result, summary] = stays ? (["stays", "Left as it is."] as const) : resultOf(cluster, move, open);
+  const poolsAfter = poolNames(cluster, open);
   const hook = member.hook.length > 0 ? member.hook : undefined;
   return { ...member.ref, hook, result, summary, paths, basis: paths.length > 0 ? basis : undefined, poolsAfter };
 }
@@ -60,7 +58,7 @@ export function unplacedNeeds({ unplaced }: Proof): string[] {
   ];
 }
 
-/** What the last rendering changed beyond the wishes. It names places, and no values. */
+/** What the last rendering changed besides the intended fields. It names paths, and never their values. */
 export function proofNotes({ sideEffects, surprises }: Proof): string[] {
   const others = unique(
     sideEffects.map(

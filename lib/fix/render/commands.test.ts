@@ -8,12 +8,10 @@ test("every tool is told the context and the kubeconfig, in its own words", () =
   const actions = [
     kubectl("rollout status", WEB),
     { type: "call", tool: "helm", verb: "rollback", objects: [WEB], args: [] },
-    { type: "call", tool: "flux", verb: "reconcile", objects: [{ ...WEB, kind: "HelmRelease" }], args: [] },
   ];
   expect(commandOf(actions, { context: "a b", kubeconfig: "/my $HOME" }).split(" &&\n")).toEqual([
     "kubectl rollout status --kubeconfig '/my $HOME' --context 'a b' deployment web -n apps",
     "helm rollback --kubeconfig '/my $HOME' --kube-context 'a b' web -n apps",
-    "flux reconcile --kubeconfig '/my $HOME' --context 'a b' helmrelease web -n apps",
   ]);
 });
 

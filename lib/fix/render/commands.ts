@@ -1,6 +1,6 @@
-import { valueAt } from "@/lib/base/json-tree";
+import { type Path, valueAt } from "@/lib/base/json-tree";
 import type { KubectlAccess } from "@/lib/cluster/cluster";
-import { jsonPointer } from "@/lib/k8s/patch";
+import { type JsonPatch, jsonPointer } from "@/lib/k8s/patch";
 import { workloadPatch } from "../plan/placement";
 import { editedResource, resourcePatch } from "../plan/resource-patch";
 import type { Action, ActionOf, ResourceEdit } from "../plan/steps";
@@ -9,22 +9,27 @@ import { poolLines } from "./clouds/pool-lines";
 import { kustomizeEntry, yamlOf } from "./files";
 import { type Landmark, WRONG_CLUSTER } from "./landmarks";
 import { objectWords, Script } from "./script";
-import { shellLine, shellQuote, shellSteps } from "./shell";
+import { piped, shellLine, shellQuote, shellSteps } from "./shell";
 import { compareRenders, valuesLines } from "./values";
 
 function patchLine(script: Script, object: NamedObject, type: string, patch: unknown): string {
   return script.kubectl("patch", object, "--type", type, "-p", JSON.stringify(patch));
 }
 
+/** Removes a field only if it still has this value. */
+function removal(at: Path, value: unknown): JsonPatch {
+  const path = jsonPointer(at);
+  return [
+    { op: "test", path, value },
+    { op: "remove", path },
+  ];
+}
+
 function resourceLines(script: Script, edit: ResourceEdit): string[] {
   const patch = resourcePatch(edit);
   // podfit does not keep all of an object, so a parent goes only if it holds just what is expected.
   const prunings = (edit.prune ?? []).map((at) => {
-    const [path, value] = [jsonPointer(at), valueAt(editedResource(edit), at)];
-    const prune = patchLine(script, edit.object, "json", [
-      { op: "test", path, value },
-      { op: "remove", path },
-    ]);
+    const prune = patchLine(script, edit.object, "json", removal(at, valueAt(editedResource(edit), at)));
     return script.inBash([`${prune} 2>/dev/null || true`]);
   });
   return [patchLine(script, edit.object, Array.isArray(patch) ? "json" : "merge", patch), ...prunings];
@@ -37,12 +42,8 @@ function kustomizeLines(script: Script, { object, edits, list, remove }: ActionO
     const end = Array.isArray(present) ? present.length : 0;
     const fields = entries.map((value, index) => ({ path: [...list.path, end + index], value }));
     if (!remove) return resourceLines(script, { type: "resource", object, before: list.before, fields });
-    const removals = (present ? fields.toReversed() : [{ path: list.path, value: entries }]).flatMap(
-      ({ path, value }) => [
-        { op: "test", path: jsonPointer(path), value },
-        { op: "remove", path: jsonPointer(path) },
-      ],
-    );
+    const added = present ? fields.toReversed() : [{ path: list.path, value: entries }];
+    const removals = added.flatMap(({ path, value }) => removal(path, value));
     return [patchLine(script, object, "json", removals)];
   }
   const hint = `the folder whose kustomization builds ${object.kind} ${object.name}`;
@@ -109,7 +110,7 @@ function linesOf(script: Script, action: Action): string[] {
       ];
     }
     case "apply":
-      return [`printf '%s' ${shellQuote(yamlOf(action))} | ${script.call("kubectl", "apply", "-f", "-")}`];
+      return [piped(yamlOf(action), script.call("kubectl", "apply", "-f", "-"))];
     case "kustomize":
       return kustomizeLines(script, action);
     case "in-source":
@@ -136,12 +137,12 @@ function linesOf(script: Script, action: Action): string[] {
 function guardLine(script: Script, landmarks: Landmark[]): string {
   const names = landmarks.map(({ kind, name }) => `${kind.toLowerCase()}/${name}`);
   const namespace = landmarks.find((each) => each.namespace)?.namespace;
+  const scope = namespace ? ["-n", namespace] : [];
   const read = script.call(
     "kubectl",
     "get",
     ...names,
-    namespace && "-n",
-    namespace,
+    ...scope,
     "--ignore-not-found",
     "-o",
     "jsonpath={..metadata.uid}",

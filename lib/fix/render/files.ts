@@ -10,7 +10,7 @@ import { editedResource, firstNewPath, isInList, resourcePatch } from "../plan/r
 import { type Setting, settingsFor, settingsOf } from "../plan/settings";
 import type { Action, ActionOf, KustomizeEdit, ResourceEdit } from "../plan/steps";
 import type { FixTarget } from "../plan/target";
-import { outsideLists, valuesYaml } from "./helm";
+import { valuesYaml } from "./helm";
 
 /** What an action means for the user's files. */
 interface FileText {
@@ -45,16 +45,10 @@ export function yamlDiff(before: unknown, after: unknown, file: string): string 
 /** Just these paths of a document, with list items by their names. */
 function excerpt(value: unknown, paths: Path[]): unknown {
   if (value === undefined || paths.some((path) => path.length === 0)) return value;
-  const parts = [...groupBy(paths, (path) => path[0] as string | number)].map(
-    ([step, below]) =>
-      [
-        step,
-        excerpt(
-          child(value, step),
-          below.map((path) => path.slice(1)),
-        ),
-      ] as const,
-  );
+  const parts = [...groupBy(paths, (path) => path[0] as string | number)].map(([step, below]) => {
+    const rest = below.map((path) => path.slice(1));
+    return [step, excerpt(child(value, step), rest)] as const;
+  });
   const present = parts.filter(([, part]) => part !== undefined);
   if (!Array.isArray(value)) return Object.fromEntries(present);
   return parts.flatMap(([index, part]) =>
@@ -133,7 +127,7 @@ export function fileText(action: Action): FileText | undefined {
       return { yaml: action.manifests.map(printYaml).join("---\n") };
     case "helm-upgrade":
     case "values-file": {
-      const isWhole = outsideLists(action.fields).length === action.fields.length;
+      const isWhole = !action.fields.some(isInList);
       const diff = isWhole ? yamlDiff(withPresentValues({}, action.fields), values, "values.yaml") : undefined;
       return { yaml: valuesYaml(action.fields), diff };
     }

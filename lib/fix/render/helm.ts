@@ -1,13 +1,13 @@
 import { formatPath, type Path } from "@/lib/base/json-tree";
 import { flatten } from "@/lib/base/prose";
 import { printYaml } from "@/lib/k8s/yaml";
-import { listAbove } from "../chart/renderable";
 import type { Retry } from "../chart/upgrade";
 import { type FieldEdit, removesKeys, valuesFile, withRemovals } from "../plan/fields";
+import { isInList } from "../plan/resource-patch";
 import type { ActionOf, ChartSource } from "../plan/steps";
 import type { FixTarget } from "../plan/target";
 import type { Script } from "./script";
-import { outputOf, shellQuote, type Word } from "./shell";
+import { outputOf, piped, type Word } from "./shell";
 
 const UNFINISHED = "status in (pending-install,pending-upgrade,pending-rollback)";
 
@@ -27,12 +27,8 @@ export function chartWords(script: Script, source: ChartSource, installed?: Word
   return namespace ? [chart, "--version", installed ?? outputOf(installedVersion(script, source))] : [chart];
 }
 
-export function outsideLists(fields: FieldEdit[]): FieldEdit[] {
-  return fields.filter(({ path }) => !listAbove(path));
-}
-
-function insideLists(fields: FieldEdit[]): FieldEdit[] {
-  return fields.filter(({ path }) => listAbove(path));
+function outsideLists(fields: FieldEdit[]): FieldEdit[] {
+  return fields.filter((field) => !isInList(field));
 }
 
 function plainValues(fields: FieldEdit[]): string {
@@ -41,7 +37,7 @@ function plainValues(fields: FieldEdit[]): string {
 
 /** A values file. It cannot hold a part of a list, so comments say what to add to the user's own. */
 export function valuesYaml(fields: FieldEdit[]): string {
-  const comments = insideLists(fields).map(({ path, value }) => {
+  const comments = fields.filter(isInList).map(({ path, value }) => {
     const lines = printYaml({ [flatten(formatPath(path))]: value });
     return `In your own list, set:\n${lines}`.replace(/^(?=.)/gm, "# ");
   });
@@ -66,10 +62,12 @@ export function upgradeLines(
   { object, fields, chart: source, options = {} }: ActionOf<"helm-upgrade">,
 ): string[] {
   const { chart, valueFiles = [], installs, changesChart, retry } = options;
-  const settings = insideLists(fields).flatMap(({ path, value, feeds }) => [
-    "--set-json",
-    `${settingKey(path)}=${JSON.stringify(withRemovals(feeds?.was, value))}`,
-  ]);
+  const settings = fields
+    .filter(isInList)
+    .flatMap(({ path, value, feeds }) => [
+      "--set-json",
+      `${settingKey(path)}=${JSON.stringify(withRemovals(feeds?.was, value))}`,
+    ]);
   // `--reuse-values` takes the values of the last revision that was deployed, which a retry must not go back to.
   const readsValues = retry !== undefined || (settings.length > 0 && !installs);
   const readsVersion = !chart && !source.version;
@@ -95,6 +93,6 @@ export function upgradeLines(
       : []),
     ...(readsVersion ? [`version=$(${installedVersion(script, source)})`, 'test -n "$version"'] : []),
     ...(retry ? clearing(script, object, retry) : []),
-    `printf '%s' ${shellQuote(plainValues(fields))} | ${upgrade}`,
+    piped(plainValues(fields), upgrade),
   ];
 }

@@ -51,13 +51,11 @@ export function renderFix(plan: FixPlan, cluster: Cluster): Fix {
     ...sideEdits.map(({ object, path, from, to }) => yamlDiff(nest(path, from), nest(path, to), `${object.name}.yaml`)),
   ];
   const others = [
-    ...alternatives.map(({ label, language, action }) => {
-      return {
-        label,
-        language,
-        text: language === "bash" ? commandsOf(cluster, [action], []).command : yamlOf(action),
-      };
-    }),
+    ...alternatives.map(({ label, language, action }) => ({
+      label,
+      language,
+      text: language === "bash" ? commandsOf(cluster, [action], []).command : yamlOf(action),
+    })),
     ...files.flatMap(({ terraform: text }) => (text ? { label: "Terraform", language: "hcl" as const, text } : [])),
   ];
   const undo = steps.toReversed().flatMap((step) => step.undo ?? []);

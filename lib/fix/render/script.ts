@@ -3,9 +3,9 @@ import type { KubectlAccess } from "@/lib/cluster/cluster";
 import type { NamedObject } from "../plan/target";
 import { doubleQuoted, needsBash, shellLine, shellSteps, type Word } from "./shell";
 
-const CONTEXT_FLAGS = { kubectl: "--context", helm: "--kube-context", flux: "--context" };
+const CONTEXT_FLAGS = { kubectl: "--context", helm: "--kube-context" };
 
-/** These verbs take bare names, and those take `kind/name`. All others take `kind name`. */
+/** Most verbs take `kind name`. These take bare names, or `kind/name`. */
 const TAKES_NAMES = ["cordon", "uncordon", "rollback"];
 const TAKES_SLASH = ["logs", "rollout restart"];
 
@@ -47,19 +47,8 @@ export class Script {
 
   /** Prints a file's object with a patch applied, without asking the cluster. */
   patchLocally(file: Word, type: "strategic" | "merge", patch: unknown, output: "json" | "yaml"): string {
-    return this.call(
-      "kubectl",
-      "patch",
-      "--local",
-      "-f",
-      file,
-      "--type",
-      type,
-      "-p",
-      JSON.stringify(patch),
-      "-o",
-      output,
-    );
+    const words = ["--local", "-f", file, "--type", type, "-p", JSON.stringify(patch), "-o", output];
+    return this.call("kubectl", "patch", ...words);
   }
 
   /** A merged plan may need one variable for several things: `CHART`, then `CHART_2`. */
@@ -91,10 +80,8 @@ export class Script {
 
   /** The step that checks the variables, if any is needed. */
   checks(): string[] {
-    return this.needs.size > 0
-      ? [
-          `${[...this.needs.keys()].map((name) => `${name}="$${name}"`).join(" ")} sh -c ': ${[...this.needs.values()].join(" ")}'`,
-        ]
-      : [];
+    if (this.needs.size === 0) return [];
+    const assignments = [...this.needs.keys()].map((name) => `${name}="$${name}"`);
+    return [`${assignments.join(" ")} sh -c ': ${[...this.needs.values()].join(" ")}'`];
   }
 }

@@ -17,6 +17,11 @@ export function shellSteps(steps: readonly string[]): string {
   return steps.join(" &&\n");
 }
 
+/** A command with this text as its standard input. */
+export function piped(text: string, command: string): string {
+  return `printf '%s' ${shellQuote(text)} | ${command}`;
+}
+
 /** What a command prints, as one word. */
 export function outputOf(command: string): Word {
   return { raw: `"$(${command})"` };

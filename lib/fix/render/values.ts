@@ -6,7 +6,7 @@ import type { ActionOf, ValuesEdit } from "../plan/steps";
 import { yamlOf } from "./files";
 import { chartWords, upgradeLines } from "./helm";
 import type { Script } from "./script";
-import { shellLine, shellQuote } from "./shell";
+import { piped, shellLine, shellQuote } from "./shell";
 
 export function compareRenders(script: Script, { chart, fields }: ActionOf<"compare-renders">): string {
   const render = shellLine("helm", "template", chart.release, ...chartWords(script, chart));
@@ -26,7 +26,6 @@ function mergeIntoText(script: Script, read: string, fields: FieldEdit[]): strin
 
 export function valuesLines(script: Script, edit: ValuesEdit): string[] {
   const { object, fields } = edit;
-  const piped = (command: string): string[] => [`printf '%s' ${shellQuote(yamlOf(edit))} | ${command}`];
   switch (edit.type) {
     case "helm-upgrade":
       return upgradeLines(script, edit);
@@ -34,7 +33,7 @@ export function valuesLines(script: Script, edit: ValuesEdit): string[] {
       return [];
     case "new-chart-config":
       // `create` fails where `apply` would replace a HelmChartConfig that podfit did not see.
-      return piped(script.call("kubectl", "create", "-f", "-"));
+      return [piped(yamlOf(edit), script.call("kubectl", "create", "-f", "-"))];
     case "values-text": {
       const read = script.kubectl("get", object, "-o", `jsonpath={.${formatPath(edit.field)}}`);
       const operation = shellQuote(`- op: add\\n  path: ${jsonPointer(edit.field)}\\n  value: |\\n%s\\n`);

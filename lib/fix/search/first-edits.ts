@@ -1,6 +1,7 @@
 import { listed } from "@/lib/base/english";
 import { isSameJson } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
+import type { NodeInfo } from "@/lib/cluster/node-info";
 import { taintKind } from "@/lib/cluster/taint-kinds";
 import type { Cause, CauseOf } from "@/lib/diagnose/cause";
 import { waitsForOldPod } from "@/lib/diagnose/cures";
@@ -14,7 +15,7 @@ import { formatTaint } from "@/lib/k8s/tolerations";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import { rolloutBudget } from "@/lib/k8s/workloads";
 import type { PatchTarget } from "../plan/patch-target";
-import { requiring, withSpec } from "../plan/spec-edits";
+import { requiring, selecting, withSpec } from "../plan/spec-edits";
 import { confinedTo, selectsReserved } from "./confine";
 import { COST } from "./costs";
 import { leaveFirst } from "./remedies/strategy";
@@ -56,8 +57,7 @@ function correction(miss: NearMiss): Step {
 /** A corrected toleration only permits its pool. Spot nodes are the exception: they are often meant as overflow. */
 function selection(cluster: Cluster, miss: NearMiss): Step[] {
   if (miss.type !== "toleration" || taintKind(miss.taint) === "spot") return [];
-  const isTainted = ({ taints }: { taints: readonly unknown[] }): boolean =>
-    taints.some((t) => isSameJson(t, miss.taint));
+  const isTainted = ({ taints }: NodeInfo): boolean => taints.some((taint) => isSameJson(taint, miss.taint));
   const [pool, ...others] = cluster.pools.filter(({ nodes }) => nodes.some(isTainted));
   if (!pool || others.length > 0) return [];
   const apply = (spec: PodSpec): PodSpec =>
@@ -67,9 +67,7 @@ function selection(cluster: Cluster, miss: NearMiss): Step[] {
 
 function platformStep({ key, has, wanted }: CauseOf<"wrong-platform">): Step {
   const apply = (spec: PodSpec): PodSpec =>
-    wanted
-      ? { ...spec, nodeSelector: { ...spec.nodeSelector, [key]: wanted } }
-      : requiring(spec, [{ key, operator: "NotIn", values: [has] }]);
+    wanted ? selecting(spec, { [key]: wanted }) : requiring(spec, [{ key, operator: "NotIn", values: [has] }]);
   const title = wanted ? `Select ${key}=${wanted}` : `Keep off nodes with ${key}=${has}`;
   return { id: "platform", title, cost: COST.correct, apply };
 }
@@ -87,12 +85,9 @@ function avoidVirtualNodes({ platform, agent, scope }: CauseOf<"platform-node">)
 function liveScheduler({ cluster, target, causes, misses }: Clues): Step[] {
   const written = target.before.template.spec.schedulerName ?? DEFAULT_SCHEDULER;
   if (written === DEFAULT_SCHEDULER || liveSchedulers(cluster).has(written)) return [];
-  if (
-    causes.some(
-      (cause) => (cause.code === "other-scheduler" && (cause.alive || cause.keeper)) || cause.code === "platform-node",
-    )
-  )
-    return [];
+  const isOnPurpose = (cause: Cause): boolean =>
+    cause.code === "platform-node" || (cause.code === "other-scheduler" && Boolean(cause.alive || cause.keeper));
+  if (causes.some(isOnPurpose)) return [];
   const [meant] = misses.flatMap((miss) => (miss.type === "name" && miss.field === "schedulerName" ? miss.meant : []));
   const schedulerName = meant ?? DEFAULT_SCHEDULER;
   return [
@@ -122,30 +117,19 @@ function ungate({ cluster, target: { before, subject } }: Clues): Step[] {
 }
 
 /** A template that names its node skips the scheduler, and so cannot go elsewhere. */
-function unnaming({ cluster, target, causes }: Clues): Step[] {
+function dropNodeName({ cluster, target, causes }: Clues): Step[] {
   const { nodeName } = target.before.template.spec;
   const start = causes.find((cause) => cause.code === "not-starting");
   if (!nodeName || (start && start.problem?.type !== "claim-skipped")) return [];
   if (start) {
     const selector = { [HOSTNAME_LABEL]: cluster.node(nodeName)?.labels[HOSTNAME_LABEL] ?? nodeName };
-    const apply = (spec: PodSpec): PodSpec => ({
-      ...spec,
-      nodeName: undefined,
-      nodeSelector: { ...spec.nodeSelector, ...selector },
-    });
+    const apply = (spec: PodSpec): PodSpec => selecting({ ...spec, nodeName: undefined }, selector);
     return [{ id: "node name", title: `Select node ${nodeName} in place of nodeName`, cost: COST.correct, apply }];
   }
   const apply = (spec: PodSpec): PodSpec => ({ ...spec, nodeName: undefined });
   const weakens = `The pod is no longer tied to ${nodeName}. If it must be, select ${HOSTNAME_LABEL} instead.`;
-  return [
-    {
-      id: "node name",
-      title: "Remove nodeName, so that the scheduler picks a node",
-      cost: COST.correct,
-      weakens,
-      apply,
-    },
-  ];
+  const title = "Remove nodeName, so that the scheduler picks a node";
+  return [{ id: "node name", title, cost: COST.correct, weakens, apply }];
 }
 
 /** A StatefulSet makes pods below its partition from the old template, whatever the new one says. */
@@ -185,7 +169,7 @@ export function firstEdits(clues: Clues): WorkloadEdit[][] {
   const { ref } = target;
   // Without these, the pod stays as it is even where every filter passes.
   const necessary = [
-    ...unnaming(clues),
+    ...dropNodeName(clues),
     ...liveScheduler(clues),
     ...ungate(clues),
     ...causes.flatMap((cause) => (cause.code === "wrong-platform" ? platformStep(cause) : [])),

@@ -18,25 +18,19 @@ function sized(container: Container, annotations: Labels = {}): Container {
 
 /** Requests that a webhook set in an earlier pod outrank whatever the template says. */
 function withRewritten(cluster: Cluster, pod: Pod, spec: PodSpec): PodSpec {
-  const rewritten = allContainers(pod.spec).flatMap((container) =>
-    Object.entries(container.resources?.requests ?? {})
-      .filter(([resource]) => rewriterOf(cluster, pod, container, resource))
-      .map(([resource, quantity]) => ({
-        name: container.name,
-        resource,
-        quantity,
-        limits: container.resources?.limits,
-      })),
-  );
-  return rewritten.reduce(
-    (edited, { name, resource, quantity, limits }) =>
-      mapContainers(edited, (container) => {
-        if (container.name !== name) return container;
+  let edited = spec;
+  for (const old of allContainers(pod.spec)) {
+    for (const [resource, quantity] of Object.entries(old.resources?.requests ?? {})) {
+      if (!rewriterOf(cluster, pod, old, resource)) continue;
+      const limit = old.resources?.limits?.[resource];
+      edited = mapContainers(edited, (container) => {
+        if (container.name !== old.name) return container;
         const requesting = withResource(container, "requests", resource, quantity);
-        return limits?.[resource] ? withResource(requesting, "limits", resource, limits[resource]) : requesting;
-      }),
-    spec,
-  );
+        return limit ? withResource(requesting, "limits", resource, limit) : requesting;
+      });
+    }
+  }
+  return edited;
 }
 
 /** A template with what admission webhooks did to an earlier pod, and will do again: sidecars, selectors and requests. */

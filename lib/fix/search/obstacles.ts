@@ -12,16 +12,14 @@ import type { Obstacle } from "./remedy";
 
 const MOST_PER_POOL = 4;
 
-/** Groups the nodes that the same edits would cure, as a rule. */
+/** Groups the nodes that the same edits would usually make feasible. */
 function alikeNodes(filterResult: FilterResult, nodes: NodeInfo[]): NodeInfo[][] {
   return [...groupBy(nodes, (node) => filterResult.failing(node))].flatMap(([failing, alike]) => {
     const [byTaints, byZone] = [failing.includes("TaintToleration"), failing.includes("NodeAffinity")];
     const zoneOf = ({ labels }: NodeInfo): string | undefined => (byZone ? labels[ZONE_LABEL] : undefined);
-    return [
-      ...groupBy(alike, (node) =>
-        byTaints ? `${node.taints.map(formatTaint)} ${zoneOf(node)}` : zoneOf(node),
-      ).values(),
-    ];
+    const keyOf = (node: NodeInfo): string | undefined =>
+      byTaints ? `${node.taints.map(formatTaint)} ${zoneOf(node)}` : zoneOf(node);
+    return [...groupBy(alike, keyOf).values()];
   });
 }
 

@@ -3,21 +3,17 @@ import { listed } from "@/lib/base/english";
 import { isSameJson } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import { poolTraits } from "@/lib/diagnose/node-facts";
 import { admits } from "@/lib/diagnose/policy";
-import { tolerates } from "@/lib/k8s/tolerations";
 import type { PatchTarget } from "../plan/patch-target";
 import type { Placement } from "../plan/placement";
-import { tolerating, withSpec } from "../plan/spec-edits";
-import { confinedTo, selectorCaveat } from "./confine";
+import { withSpec } from "../plan/spec-edits";
+import { pinnedTo, selectorCaveat } from "./confine";
 import { COST } from "./costs";
-import { admittedTo } from "./remedies/node-labels";
 import type { WorkloadEdit } from "./remedy";
 
 function moveTo(cluster: Cluster, placement: Placement, pool: Pool, rank: number): WorkloadEdit[] {
-  const { spec, dropped } = admittedTo(pool, placement.template.spec);
-  const taints = poolTraits(cluster, pool).taints.filter((taint) => !tolerates(spec.tolerations, taint));
-  const after = withSpec(placement, confinedTo(cluster, tolerating(spec, taints), pool));
+  const { spec, dropped } = pinnedTo(cluster, placement.template.spec, pool);
+  const after = withSpec(placement, spec);
   if (isSameJson(after, placement)) return [];
   return [
     {

@@ -1,10 +1,9 @@
 import { maxBy } from "@/lib/base/collections";
-import { isSameJson } from "@/lib/base/json-tree";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { isAvailable } from "@/lib/simulate/controllers/stage";
 import type { PatchTarget } from "../plan/patch-target";
 import type { Placement } from "../plan/placement";
-import { REQUIRED } from "../plan/spec-edits";
+import { changesAntiAffinity } from "../plan/spec-edits";
 
 /**
  * A running replica keeps the anti-affinity that it was made with, and so turns a new one away. A StatefulSet updates
@@ -13,7 +12,6 @@ import { REQUIRED } from "../plan/spec-edits";
 export function repellingReplica({ ref, before, pods }: PatchTarget, after: Placement): Pod | undefined {
   if (ref.kind !== "StatefulSet" || after.strategy?.rollingUpdate?.partition || pods.every(isAvailable))
     return undefined;
-  const [old, next] = [before, after].map(({ template }) => template.spec.affinity?.podAntiAffinity?.[REQUIRED]);
-  if (!old || isSameJson(old, next)) return undefined;
+  if (!changesAntiAffinity(before, after)) return undefined;
   return maxBy(pods.filter(isAvailable), ({ metadata }) => Number(/\d+$/.exec(metadata.name)?.[0]));
 }

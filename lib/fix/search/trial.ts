@@ -74,8 +74,8 @@ function stalledRolloutOf(
   return { cluster, target, placement, pod, ownPods, oldPods, missing, refusals };
 }
 
-/** Takes the workload off its nodes, and gives the pods whose choices of node speak for the rest, the subject's first. */
-function lift(cluster: Hypothesis, { pods, subject }: PatchTarget, fresh: Pod[]): [Pod, ...Pod[]] {
+/** Takes the workload off its nodes, and returns sample pods that together can reach every node that a replica can. */
+function unbindAll(cluster: Hypothesis, { pods, subject }: PatchTarget, fresh: Pod[]): [Pod, ...Pod[]] {
   for (const pod of [...pods, ...fresh]) cluster.assumeGone(refOf(pod));
   const first = fresh.find(({ metadata }) => metadata.name === subject.pod.metadata.name) ?? fresh[0] ?? subject.pod;
   // Replicas with claims of their own can each reach other nodes.
@@ -103,25 +103,22 @@ function tryUsualOrder<Result>(
     if (stuck && !(rollout.unknown && mayFit(cluster, stuck))) return stall(stuck);
     const old = new Set(target.pods);
     const fresh = placed.filter(({ pod }) => !old.has(pod));
-    const samples = lift(cluster, target, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
+    const samples = unbindAll(cluster, target, [...fresh.map((placing) => placing.pod), ...(stuck ? [stuck.pod] : [])]);
     const isOpen = new Uint8Array(nodeCount);
     for (const { node } of fresh) isOpen[node.index] = 1;
     for (const sample of samples)
       for (const { index } of openNodes(runFilters(cluster, sample), rollout.evicted.length > 0)) isOpen[index] = 1;
     const nodes = cluster.nodes.filter(({ index }) => isOpen[index]);
     const poolsAfter = poolNames(cluster, nodes);
-    return pool === undefined || poolsAfter.includes(pool)
-      ? {
-          effort,
-          outcome: {
-            ...rest,
-            poolsAfter,
-            nodesAfter: nodes.map(({ name }) => name),
-            untouched: placed.length - fresh.length,
-            whyUnverified: whyUnverified(cluster, rollout, after),
-          },
-        }
-      : stall({ pod: samples[0], refusals: [] });
+    if (pool !== undefined && !poolsAfter.includes(pool)) return stall({ pod: samples[0], refusals: [] });
+    const outcome = {
+      ...rest,
+      poolsAfter,
+      nodesAfter: nodes.map(({ name }) => name),
+      untouched: placed.length - fresh.length,
+      whyUnverified: whyUnverified(cluster, rollout, after),
+    };
+    return { effort, outcome };
   });
 }
 

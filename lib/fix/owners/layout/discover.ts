@@ -4,7 +4,7 @@ import type { PlacementField } from "@/lib/k8s/readers/placement-fields";
 import { startsWith } from "../../plan/fields";
 import type { Clues } from "./clues";
 import type { FoundSlot } from "./find-slots";
-import { decoded, isSet, type Layout, type Slots } from "./layout";
+import { decoded, isSet, type Layout, slotsOf } from "./layout";
 import { type Choice, choose, isAuxiliary, isShared, isShownBy, isWrapper } from "./rank";
 
 const CHOOSE_NODES = ["nodeSelector", "affinity", "nodeAffinity"] as const;
@@ -30,9 +30,8 @@ function layoutOf(found: FoundSlot[], document: unknown, { workloadKind = "?" }:
     (path.some((step) => String(step).toLowerCase() === workloadKind.toLowerCase()) ? 0.5 : 0) -
     path.length;
   const best = [...groupBy(found, ({ field }) => field).values()].flatMap((rivals) => maxBy(rivals, merit) ?? []);
-  const slots: Slots = Object.fromEntries(best.map(({ field, path, text }) => [field, { path, text }]));
   const at = maxBy(best, ({ at }) => -at.length)?.at ?? [];
-  return { at, slots, podSpec: found.find(({ inPodSpec }) => inPodSpec)?.at };
+  return { at, slots: slotsOf(best), podSpec: found.find(({ inPodSpec }) => inPodSpec)?.at };
 }
 
 /** Layouts whose fields also reach this one's pods: those of its parents, and shared ones. The nearest comes first. */

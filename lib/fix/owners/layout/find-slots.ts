@@ -1,4 +1,4 @@
-import { child, isRecord, type Path } from "@/lib/base/json-tree";
+import { child, keysOfBoth, type Path, recordOf } from "@/lib/base/json-tree";
 import { keepsAnything, schemaBelow } from "@/lib/cluster/definitions";
 import type { Schema } from "@/lib/k8s/readers/custom-resource";
 import { type PlacementField, placementField, wordsOf } from "@/lib/k8s/readers/placement-fields";
@@ -25,7 +25,7 @@ function slotAt(path: Path, field: PlacementField, text?: boolean): FoundSlot {
 }
 
 function keysOf(schema: Schema | undefined, value: unknown): string[] {
-  return [...new Set([...Object.keys(schema?.properties ?? {}), ...Object.keys(isRecord(value) ? value : {})])];
+  return keysOfBoth(schema?.properties, recordOf(value));
 }
 
 /** Tells the real field from one that only shares its name, such as an `affinity` that groups other settings. */
@@ -55,7 +55,7 @@ function podSpecIn(path: Path, value: unknown): Path | undefined {
 
 function assumedSlots(path: Path, value: unknown, isRoot: boolean): FoundSlot[] {
   const podSpec = podSpecIn(path, value);
-  const holdsPlacement = Object.keys(isRecord(value) ? value : {}).some((key) => placementField(key)?.prefix === "");
+  const holdsPlacement = Object.keys(recordOf(value)).some((key) => placementField(key)?.prefix === "");
   const isPlacement = /placement|scheduling/i.test(String(path.at(-1)));
   if (!podSpec && !holdsPlacement && !isPlacement && !isRoot) return [];
   const at = podSpec ?? path;

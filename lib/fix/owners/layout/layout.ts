@@ -29,6 +29,11 @@ export interface Layout {
   advice?: string[];
 }
 
+/** Of several slots for one field, the last wins. */
+export function slotsOf(found: (Slot & { field: PlacementField })[]): Slots {
+  return Object.fromEntries(found.map(({ field, path, text }) => [field, { path, text }]));
+}
+
 /** Whether podfit keeps the value at this path. It knows placement fields by their names. */
 export function isKept(path: Path): boolean {
   return path.some((step) => placementField(String(step)));

@@ -4,6 +4,7 @@ import { wordsOf } from "@/lib/k8s/readers/placement-fields";
 import type { PodSpec, Toleration } from "@/lib/k8s/types/pod";
 import { codeList } from "../../phrases";
 import { identityOf } from "../../plan/fields";
+import type { Basis } from "../../plan/plan";
 import { type Clues, followingReferences, resembles, STRONG, strengthOf } from "./clues";
 import { decoded, isKept, isSet, type Layout } from "./layout";
 
@@ -14,6 +15,8 @@ export interface Choice {
   /** Other layouts that the evidence does not rule out. */
   rivals: Layout[];
 }
+
+export type BasedChoice = Choice & { basis: Basis };
 
 const WRAPPER_WORD =
   /^(spec|template|pod|placement|scheduling|override|config|configuration|option|setting|policy|affinity|deployment|stateful|daemon|statefulset|daemonset|workload|kubernetes|kube|k8s|extra|additional|custom|advanced|constraint)s?$/;

@@ -16,7 +16,15 @@ import type { NodeSelectorTerm, Requirement } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import type { NodeRequirement } from "@/lib/scheduler/plugins/node-affinity/reasons";
 import type { ReasonOf } from "@/lib/scheduler/reasons";
-import { preferring, REQUIRED, unlessEmpty, withAffinity, withSpec } from "../../plan/spec-edits";
+import {
+  preferring,
+  REQUIRED,
+  selecting,
+  unlessEmpty,
+  withAffinity,
+  withoutSelector,
+  withSpec,
+} from "../../plan/spec-edits";
 import { COST } from "../costs";
 import type { Obstacle, Remedy, WorkloadEdit } from "../remedy";
 
@@ -34,12 +42,8 @@ function withTerms(spec: PodSpec, terms: NodeSelectorTerm[]): PodSpec {
 function rewritten(spec: PodSpec, requirement: NodeRequirement, values?: string[]): PodSpec {
   const { source, key, term: position } = requirement;
   if (source === "nodeSelector") {
-    const { [key]: _, ...others } = spec.nodeSelector ?? {};
     const [value] = values ?? [];
-    return {
-      ...spec,
-      nodeSelector: value === undefined ? unlessEmpty(others) : { ...spec.nodeSelector, [key]: value },
-    };
+    return value === undefined ? withoutSelector(spec, key) : selecting(spec, { [key]: value });
   }
   const terms = requiredNodeAffinity(spec)?.nodeSelectorTerms ?? [];
   const index = position?.index ?? 0;
@@ -98,13 +102,8 @@ function relax({ requirement }: ReasonOf<"requirement-unmet">, { placement, targ
   if (target.ref.kind === "DaemonSet") {
     // A DaemonSet has no preferences: it would run on every node that is left.
     const weakens = `It also runs on every node without ${old}.`;
-    return {
-      id: `drop ${key}`,
-      title: `Stop requiring ${old}`,
-      cost: COST.otherTeam + 1,
-      after: withSpec(placement, without),
-      weakens,
-    };
+    const after = withSpec(placement, without);
+    return { id: `drop ${key}`, title: `Stop requiring ${old}`, cost: COST.otherTeam + 1, after, weakens };
   }
   return {
     id: `prefer ${key}`,

@@ -2,7 +2,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import { priorityOf } from "@/lib/k8s/pods";
 import type { PriorityClass } from "@/lib/k8s/types/policy";
 import type { PatchTarget } from "../../plan/patch-target";
-import { withSpec } from "../../plan/spec-edits";
+import { withPriorityClass, withSpec } from "../../plan/spec-edits";
 import { COST } from "../costs";
 import { lacksRoom, type Obstacle, type Remedy } from "../remedy";
 
@@ -61,12 +61,11 @@ function classesAbove({ cluster, target, pod, node }: Obstacle): string[] {
 export const raisePriority: Remedy = (reason, obstacle) => {
   if (!lacksRoom(reason)) return [];
   const { placement, target } = obstacle;
-  const { priority: _, preemptionPolicy: _policy, ...spec } = placement.template.spec;
   return classesAbove(obstacle).map((name, rank) => ({
     id: "priority",
     title: `Give it priority class ${name}`,
     cost: (target.ref.kind === "DaemonSet" ? COST.agentPriority : COST.evictOthers) + rank / 10,
-    after: withSpec(placement, { ...spec, priorityClassName: name }),
+    after: withSpec(placement, withPriorityClass(placement.template.spec, name)),
     weakens: EVICTS,
   }));
 };

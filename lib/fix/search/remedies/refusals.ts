@@ -5,7 +5,7 @@ import { allContainers } from "@/lib/k8s/requests";
 import type { Container, PodSpec } from "@/lib/k8s/types/pod";
 import type { AdmissionError } from "@/lib/simulate/admission/admit";
 import { quotaResource } from "@/lib/simulate/admission/quota";
-import { mapContainers, unlessEmpty, withResource, withSpec } from "../../plan/spec-edits";
+import { mapContainers, withoutSelector, withResource, withSpec } from "../../plan/spec-edits";
 import { COST } from "../costs";
 import type { StalledRollout, WorkloadEdit } from "../remedy";
 import { amountIn, capped, DEEPEST_CUT, type Side, wasChosen } from "./cap";
@@ -21,14 +21,6 @@ const MODEST: Record<Side, Record<string, string>> = {
 
 function admitted({ pod }: StalledRollout, name: string): Pick<Container, "resources"> {
   return allContainers(pod.spec).find((container) => container.name === name) ?? {};
-}
-
-function editContainer(
-  { placement }: StalledRollout,
-  name: string,
-  edit: (container: Container) => Container,
-): PodSpec {
-  return mapContainers(placement.template.spec, (container) => (container.name === name ? edit(container) : container));
 }
 
 /** A limit alone would become the request too, so a container that has neither gets both. */
@@ -62,9 +54,15 @@ function setAmount(stalled: StalledRollout, name: string, side: Side, resource: 
   const other: Side = side === "requests" ? "limits" : "requests";
   const [amount, theirs] = [amountOf(resource, quantity), amountIn(admitted(stalled, name), other, resource)];
   const crosses = theirs > 0 && (side === "requests" ? amount > theirs : amount < theirs);
-  return editContainer(stalled, name, (container) =>
-    withResource(crosses ? withResource(container, other, resource, quantity) : container, side, resource, quantity),
-  );
+  return mapContainers(stalled.placement.template.spec, (container) => {
+    if (container.name !== name) return container;
+    return withResource(
+      crosses ? withResource(container, other, resource, quantity) : container,
+      side,
+      resource,
+      quantity,
+    );
+  });
 }
 
 function obeyRange(refusal: RefusalOf<"limit-range">, stalled: StalledRollout): Step[] {
@@ -140,16 +138,8 @@ function stepsFor(refusal: AdmissionError, stalled: StalledRollout): Step[] {
       ];
     }
     case "runtime-class-conflict": {
-      const { [refusal.key]: _, ...others } = spec.nodeSelector ?? {};
       const title = `Leave ${refusal.key} to RuntimeClass ${refusal.name}, which selects ${refusal.classValue}`;
-      return [
-        {
-          id: "runtime selector",
-          title,
-          cost: COST.replaceSelector,
-          spec: { ...spec, nodeSelector: unlessEmpty(others) },
-        },
-      ];
+      return [{ id: "runtime selector", title, cost: COST.replaceSelector, spec: withoutSelector(spec, refusal.key) }];
     }
   }
 }

@@ -10,6 +10,7 @@ import { allContainers, isSidecar, podRequests } from "@/lib/k8s/requests";
 import type { Container } from "@/lib/k8s/types/pod";
 import { figuresLike } from "@/lib/k8s/units";
 import type { ReasonOf } from "@/lib/scheduler/reasons";
+import { quantityOf } from "../../phrases";
 import { withSpec } from "../../plan/spec-edits";
 import { COST } from "../costs";
 import type { Obstacle, Remedy, WorkloadEdit } from "../remedy";
@@ -35,10 +36,6 @@ function sizeThatFits({ resource, asked, free }: ReasonOf<"insufficient">, obsta
   const needed = missing + here.filter((pod) => !oldPods.includes(pod)).length;
   const size = largestPassing(asked, (each) => sumBy(room.values(), (left) => Math.floor(left / each)) >= needed);
   return size < asked ? size : free;
-}
-
-function of(quantity: string, resource: string): string {
-  return `${quantity}${/\d$/.test(quantity) ? "" : " of"} ${resource}`;
 }
 
 function costOfCut(tooSmall: boolean, kept: number): number | undefined {
@@ -70,7 +67,7 @@ function lowerChosen(
   const podLevel = amountIn(pod.spec, "requests", resource) > size;
   const total = podLevel ? formatAmount(resource, size) : cut.quantity;
   const resources = { ...spec.resources, requests: { ...spec.resources?.requests, [resource]: total } };
-  const title = `Request ${of(total, resource)} for ${podLevel ? "the pod" : listed(cut.containers)}`;
+  const title = `Request ${quantityOf(total, resource)} for ${podLevel ? "the pod" : listed(cut.containers)}`;
   const after = withSpec(placement, podLevel ? { ...cut.spec, resources } : cut.spec);
   return [{ id: `request ${resource}`, title, cost, after, ...caveats(reason) }];
 }
@@ -128,7 +125,7 @@ function lowerUnchosen(
       : range
         ? `, in place of the default of LimitRange ${range}`
         : "";
-  const title = `Request ${of(cut.quantity, resource)} for ${listed(cut.containers)}${how}`;
+  const title = `Request ${quantityOf(cut.quantity, resource)} for ${listed(cut.containers)}${how}`;
   const cost = COST.override + 1 - size / reason.asked;
   return [{ id: `request ${resource}`, title, cost, after: { ...placement, template }, ...caveats(reason) }];
 }

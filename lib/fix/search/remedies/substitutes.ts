@@ -22,12 +22,11 @@ function renamed(container: Container, from: string, to: string): Container {
     return quantity === undefined ? list : { ...others, [to]: converted(quantity, to) };
   };
   const { resources } = container;
-  return resources
-    ? {
-        ...container,
-        resources: { ...resources, requests: rename(resources.requests), limits: rename(resources.limits) },
-      }
-    : container;
+  if (!resources) return container;
+  return {
+    ...container,
+    resources: { ...resources, requests: rename(resources.requests), limits: rename(resources.limits) },
+  };
 }
 
 function caveatOf(to: string): Pick<WorkloadEdit, "weakens" | "alsoNeeds"> {

@@ -56,7 +56,7 @@ function selectsOnPurpose({ cluster, target, placement, node, onlyCorrected }: O
   });
 }
 
-function isDeliberate(taint: Taint): boolean {
+export function isDeliberate(taint: Taint): boolean {
   return forbidsScheduling(taint) && taintKind(taint) !== "symptom";
 }
 
