@@ -7,7 +7,7 @@ import { formatRowId, type RowName } from "@/lib/features/matrix/row-id";
 import { zoneNames } from "@/lib/simulate/changes/targets";
 import { type Audit, RULE_NAMES, type RuleName } from "./finding";
 import { byHarm, Ledger } from "./ledger";
-import { runScenarios } from "./rule";
+import { isLarge } from "./rule";
 import { RULES } from "./rules/all";
 import { type Audited, auditedWorkloads, sampleOf } from "./workloads";
 
@@ -52,11 +52,15 @@ export function* auditSteps(
   const isShown = (each: Audited): boolean =>
     (namespace ?? each.namespace) === each.namespace && (rows?.includes(each.row) ?? true);
   const workloads = new Map([...auditedWorkloads(cluster)].filter(([, each]) => isShown(each)));
-  const scope = { workloads, nodes: cluster.nodes.map(({ name }) => name) };
+  const scope = { workloads, nodes: cluster.nodes.map(({ name }) => name), rough: isLarge(cluster) };
   const ledgers = rules.map((rule) => new Ledger(rule));
   const scenarios = ledgers.map((ledger) => RULES[ledger.rule].scenarios(cluster, scope, ledger));
   const tried = rules.filter((_, index) => scenarios[index]?.length);
-  yield* runScenarios(scenarios.flat());
+  const steps = scenarios.flat();
+  for (const [done, scenario] of steps.entries()) {
+    yield { done, total: steps.length };
+    scenario();
+  }
 
   function reasonToAccept(found: RowName & { rule: RuleName }): string | undefined {
     const forRule = accepted.filter(({ rule }) => rule === found.rule || rule === EVERY_RULE);

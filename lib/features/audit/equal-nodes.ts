@@ -21,9 +21,8 @@ function nodeKey(cluster: Cluster, { name, labels, taints, unschedulable, object
   return JSON.stringify([shared, taints, unschedulable, object.status?.allocatable, held]);
 }
 
-/** Groups of nodes that differ only in name, so that what happens to one tells for all. */
-export function equalNodes(cluster: Cluster, names: readonly string[]): [string, ...string[]][] {
-  const nodes = names.flatMap((name) => cluster.node(name) ?? []);
+/** The names of nodes that differ only in name, in groups. A failure is played for one node of each group. */
+export function equalNodes(cluster: Cluster, nodes: readonly NodeInfo[]): [string, ...string[]][] {
   const groups = groupBy(nodes, (node) => nodeKey(cluster, node));
   return [...groups.values()].map((alike) => alike.map(({ name }) => name) as [string, ...string[]]);
 }

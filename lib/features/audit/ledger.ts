@@ -6,7 +6,7 @@ export type Harm = Failure & Pick<Finding, "recoversAfterScaleUp" | "orderDepend
 
 interface Entry {
   audited: Audited;
-  /** The first is the worst, and `summary` tells of that one. */
+  /** The first is the worst, and `summary` describes that one. */
   harms: [Harm, ...Harm[]];
   summary: string;
 }
@@ -17,7 +17,7 @@ function worseFirst(a: Failure, b: Failure): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || (a.after ?? 0) - (b.after ?? 0);
 }
 
-/** Collects what one rule finds, so that each workload is told of once, by its worst failure. */
+/** Collects what one rule finds, so that each workload is reported once, by its worst failure. */
 export class Ledger {
   private readonly entries = new Map<string, Entry>();
   private readonly unknowns = new Map<string, Unjudged>();

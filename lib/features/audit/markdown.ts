@@ -30,15 +30,12 @@ function list<Item extends RowName & { rule: RuleName }>(
 
 /** An audit as a comment on a pull request or an issue. */
 export function auditMarkdown({ summary, warnings, findings, silenced, unknown }: AuditReport): string {
+  const notes = findings.filter(({ severity }) => severity === "note");
   const blocks = [
     `## podfit audit: ${prose(summary)}`,
     ...warnings.map((warning) => `> **Warning:** ${prose(warning)}`),
     ...findings.filter(({ severity }) => severity !== "note").map(section),
-    ...list(
-      "Notes",
-      findings.filter(({ severity }) => severity === "note"),
-      (note) => note.summary,
-    ),
+    ...list("Notes", notes, (each) => each.summary),
     ...list("Not judged", unknown, (each) => each.summary),
     ...list("Accepted", silenced, (each) => each.reason),
   ];

@@ -12,6 +12,7 @@ import { describeJobFailure } from "@/lib/features/whatif/words";
 import type { WorkloadOutcome } from "@/lib/features/whatif/workloads";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
+import { nameOf } from "@/lib/report/markdown";
 import { applyChanges } from "@/lib/simulate/changes/apply";
 import { budgetsOver } from "@/lib/simulate/changes/eviction-api";
 import { drainablePods } from "@/lib/simulate/changes/node-changes";
@@ -52,111 +53,75 @@ export interface NodeHolds {
 /** The default of the cluster autoscaler's `--scale-down-utilization-threshold`. */
 const USUAL_THRESHOLD = 0.5;
 
-/** One hold for each workload among the items. */
-function holdsOf<Item extends { pod: Pod }>(
-  cluster: Cluster,
-  kind: HoldKind,
-  items: Item[],
-  why: (first: Item) => string,
-): Hold[] {
-  return [...groupBy(items, ({ pod }) => rowOfPod(cluster, pod))].map(([row, alike]) => {
-    const { kind: type, namespace, name } = parseRowId(row);
-    const text = `${type} ${code(`${namespace}/${name}`)}: ${why(alike[0] as Item)}`;
-    return { kind, row, pods: alike.map(({ pod }) => pod.metadata.name), text };
+/** One hold for each workload among the pods. `why` is asked of its first pod. */
+function holdsOf(cluster: Cluster, kind: HoldKind, pods: Pod[], why: (first: Pod) => string): Hold[] {
+  return [...groupBy(pods, (pod) => rowOfPod(cluster, pod))].map(([row, alike]) => {
+    const text = `${nameOf(parseRowId(row))}: ${why(alike[0] as Pod)}`;
+    return { kind, row, pods: alike.map(({ metadata }) => metadata.name), text };
   });
+}
+
+function whyNotRecreated({ jobFailure }: Move): string {
+  return jobFailure
+    ? `${capitalise(describeJobFailure(jobFailure))}.`
+    : "It has no controller, so nothing would make it again.";
 }
 
 function drainHolds(cluster: Cluster, node: NodeInfo): Hold[] {
   const changes = [{ kind: "drain", target: `node/${node.name}` }] as const;
   const stranded = cluster.suppose((cluster) => {
     const moves = applyChanges(cluster, changes).moves.filter(({ left }) => left?.why === "drain");
-    const recreated = moves.filter(({ isBare }) => !isBare);
+    const holdsWhere = (kind: HoldKind, isHeld: (move: Move) => unknown, why: (move: Move) => string): Hold[] => {
+      const held = new Map(moves.filter(isHeld).map((move) => [move.pod, move]));
+      return holdsOf(cluster, kind, [...held.keys()], (pod) => why(held.get(pod) as Move));
+    };
     const why = (move: Move): string => whyUnplaced(cluster, move);
-    const whyGone = ({ jobFailure }: Move): string =>
-      jobFailure
-        ? `${capitalise(describeJobFailure(jobFailure))}.`
-        : "It has no controller, so nothing would make it again.";
+    const whyBlocked = (move: Move): string => `It has nowhere else to go. ${why(move)}`;
     return [
-      ...holdsOf(
-        cluster,
-        "nowhere-to-go",
-        recreated.filter(({ verdict }) => verdict === "blocked"),
-        (move) => `It has nowhere else to go. ${why(move)}`,
-      ),
-      ...holdsOf(
-        cluster,
-        "unknown",
-        recreated.filter(({ verdict }) => verdict === "unknown"),
-        why,
-      ),
-      ...holdsOf(
-        cluster,
-        "not-recreated",
-        moves.filter(({ isBare }) => isBare),
-        whyGone,
-      ),
+      ...holdsWhere("nowhere-to-go", ({ isBare, verdict }) => !isBare && verdict === "blocked", whyBlocked),
+      ...holdsWhere("unknown", ({ isBare, verdict }) => !isBare && verdict === "unknown", why),
+      ...holdsWhere("not-recreated", ({ isBare }) => isBare, whyNotRecreated),
     ];
   });
   const guarded = cluster.suppose((cluster) => {
     const result = applyChanges(cluster, changes, { honourBudgets: true });
-    return holdsOf(cluster, "budget", result.guarded, ({ pod }) => whyNotEvicted(cluster, pod, result));
+    const pods = result.guarded.map(({ pod }) => pod);
+    return holdsOf(cluster, "budget", pods, (pod) => whyNotEvicted(cluster, pod, result));
   });
   return [...guarded, ...stranded];
 }
 
-function markHolds(cluster: Cluster, node: NodeInfo): Hold[] {
-  const pods = drainablePods(node).map((pod) => ({ pod }));
-  const markOf = (pod: Pod): string | undefined => {
-    const karpenter = karpenterMark(pod);
-    if (karpenter) return `It is marked ${code(karpenter)}, so Karpenter leaves the node alone.`;
-    const isHeld = pod.metadata.annotations?.[SAFE_TO_EVICT] === "false";
-    return isHeld
-      ? `It is marked ${code(`${SAFE_TO_EVICT}: "false"`)}, so the cluster autoscaler keeps the node.`
-      : undefined;
-  };
-  const own = [
-    karpenterMark(node.object),
-    node.object.metadata.annotations?.[SCALE_DOWN_DISABLED] === "true" && SCALE_DOWN_DISABLED,
-  ];
-  return [
-    ...own.flatMap((key): Hold | [] =>
-      key
-        ? { kind: "do-not-evict", pods: [], text: `The node is marked ${code(key)}, so its autoscaler keeps it.` }
-        : [],
-    ),
-    ...holdsOf(
-      cluster,
-      "do-not-evict",
-      [...node.pods].filter(markOf).map((pod) => ({ pod })),
-      ({ pod }) => markOf(pod) ?? "",
-    ),
-    ...holdsOf(
-      cluster,
-      "local-storage",
-      pods.filter(({ pod }) => localVolumes(pod).length > 0 && !isSaidSafeToEvict(pod)),
-      ({ pod }) =>
-        `It keeps data on the node, in ${codes(localVolumes(pod))}. By default the cluster autoscaler does not evict such a pod.`,
-    ),
-  ];
+/** Empty if the pod has no annotation against eviction. */
+function describeMark(pod: Pod): string {
+  const karpenter = karpenterMark(pod);
+  if (karpenter) return `It is marked ${code(karpenter)}, so Karpenter leaves the node alone.`;
+  if (pod.metadata.annotations?.[SAFE_TO_EVICT] !== "false") return "";
+  return `It is marked ${code(`${SAFE_TO_EVICT}: "false"`)}, so the cluster autoscaler keeps the node.`;
+}
+
+function markHolds(cluster: Cluster, { object, pods }: NodeInfo): Hold[] {
+  const isDisabled = object.metadata.annotations?.[SCALE_DOWN_DISABLED] === "true";
+  const own = [karpenterMark(object), isDisabled && SCALE_DOWN_DISABLED].flatMap((key): Hold | [] =>
+    key ? { kind: "do-not-evict", pods: [], text: `The node is marked ${code(key)}, so its autoscaler keeps it.` } : [],
+  );
+  return [...own, ...holdsOf(cluster, "do-not-evict", [...pods].filter(describeMark), describeMark)];
 }
 
 /** What only the cluster autoscaler minds, by its default flags. */
 function autoscalerHolds(cluster: Cluster, node: NodeInfo): Hold[] {
-  const system = drainablePods(node).filter(
-    (pod) =>
-      namespaceOf(pod) === "kube-system" &&
-      controllerRef(pod) &&
-      !isSaidSafeToEvict(pod) &&
-      budgetsOver(cluster, pod).length === 0,
+  const pods = drainablePods(node).filter((pod) => !isSaidSafeToEvict(pod));
+  const local = pods.filter((pod) => localVolumes(pod).length > 0);
+  const whyLocal = (pod: Pod): string =>
+    `It keeps data on the node, in ${codes(localVolumes(pod))}. By default the cluster autoscaler does not evict such a pod.`;
+  const system = pods.filter(
+    (pod) => namespaceOf(pod) === "kube-system" && controllerRef(pod) && budgetsOver(cluster, pod).length === 0,
   );
-  const why =
+  const whySystem =
     "It is in `kube-system` and has no disruption budget, so by default the cluster autoscaler is slow to evict it, or never does.";
-  const holds = holdsOf(
-    cluster,
-    "system-pod",
-    system.map((pod) => ({ pod })),
-    () => why,
-  );
+  const holds = [
+    ...holdsOf(cluster, "local-storage", local, whyLocal),
+    ...holdsOf(cluster, "system-pod", system, () => whySystem),
+  ];
   const { name } = cluster.poolOf(node);
   if (!scalablePools(cluster).some((pool) => pool.name === name)) return holds;
   const [busiest] = ["cpu", "memory"]
@@ -173,22 +138,16 @@ function summaryOf(cluster: Cluster, node: NodeInfo, holds: Hold[]): string {
   const unread = (["Pod", "PodDisruptionBudget"] as const).some((kind) => cluster.gap(kind));
   if (certain > 0) return `${counted(certain, "thing")} ${certain === 1 ? "holds" : "hold"} node ${code(node.name)}.`;
   if (holds.length > 0 || unread) return `Nothing that could be read and judged holds node ${code(node.name)}.`;
-  const pods =
-    length === 0
-      ? "it runs only its own agents"
-      : length === 1
-        ? "its one pod can move"
-        : `its ${length} pods can all move`;
-  return `Nothing holds node ${code(node.name)}: ${pods}.`;
+  const moving = length === 1 ? "its one pod can move" : `its ${length} pods can all move`;
+  return `Nothing holds node ${code(node.name)}: ${length === 0 ? "it runs only its own agents" : moving}.`;
 }
 
 /** Why a node cannot be drained or scaled away, and what its loss would cost. */
 export function nodeHolds(cluster: Cluster, name: string): NodeHolds {
   const node = findNodes(cluster, `node/${name}`, "node").nodes[0] as NodeInfo;
-  const marked = markHolds(cluster, node).filter(({ kind }) => kind !== "local-storage" || !isKarpenterNode(node));
   const holds = [
     ...drainHolds(cluster, node),
-    ...marked,
+    ...markHolds(cluster, node),
     ...(isKarpenterNode(node) ? [] : autoscalerHolds(cluster, node)),
   ];
   const loss = withAssessment(cluster, [{ kind: "lose-node", target: `node/${name}` }], ({ headline, workloads }) => ({

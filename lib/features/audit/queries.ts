@@ -1,21 +1,20 @@
 import * as z from "zod";
+import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { ownersView } from "@/lib/features/panel/fixes";
-import { defineQuery, type QueryContext } from "@/lib/features/query";
+import { defineQuery } from "@/lib/features/query";
 import { parseChange } from "@/lib/simulate/changes/changes";
 import { auditSteps, ruleNamed } from "./audit";
-import { suspectsAmong } from "./fixes/case";
 import { FixFinder } from "./fixes/find";
 import { nodeHolds } from "./node-holds";
-import { recheck } from "./rule";
-import { RULES } from "./rules/all";
+import { recheck } from "./rules/all";
 import { auditHeadline } from "./words";
 import { type Audited, auditedWorkload, sampleOf } from "./workloads";
 
 /** A finding's `id` and `changes`. */
 const findingParams = z.object({ id: z.string().max(1000), changes: z.array(z.string().max(500)).max(10).optional() });
 
-function auditedIn({ cluster }: QueryContext, id: string): Audited | undefined {
+function auditedIn(cluster: Cluster, id: string): Audited | undefined {
   return auditedWorkload(cluster, id.slice(id.indexOf("/") + 1));
 }
 
@@ -33,17 +32,16 @@ export const auditQueries = {
   /** Nothing if the workload has gone. No fixes if the finding has. */
   auditFixes: defineQuery({
     params: findingParams,
-    follows(context, { id }): Subject[] {
-      const audited = auditedIn(context, id);
-      return audited ? [sampleOf(context.cluster, audited)] : [];
+    follows({ cluster }, { id }): Subject[] {
+      const audited = auditedIn(cluster, id);
+      return audited ? [sampleOf(cluster, audited)] : [];
     },
-    answer(context, { id, changes = [] }) {
-      const { cluster } = context;
-      const rule = RULES[ruleNamed(id.split("/", 1).join())];
-      const audited = auditedIn(context, id);
+    answer({ cluster }, { id, changes = [] }) {
+      const rule = ruleNamed(id.split("/", 1).join());
+      const audited = auditedIn(cluster, id);
       if (!audited) return undefined;
       const targets = changes.map((change) => parseChange(change).target);
-      const finding = recheck(cluster, rule, audited, suspectsAmong(cluster, targets));
+      const finding = recheck(cluster, rule, audited, targets);
       const finder = new FixFinder(cluster);
       const fixes = typeof finding === "object" ? finder.fixesOf(finding) : [];
       return { fixes, isSearched: finder.unsearched === 0, owners: ownersView(cluster, sampleOf(cluster, audited)) };

@@ -1,7 +1,5 @@
-import type { Steps } from "@/lib/base/steps";
 import type { Cluster } from "@/lib/cluster/cluster";
-import type { Finding, RuleName } from "./finding";
-import { Ledger } from "./ledger";
+import type { Ledger } from "./ledger";
 import type { Audited } from "./workloads";
 
 /** What a rule is to look at. */
@@ -10,13 +8,14 @@ export interface Scope {
   workloads: ReadonlyMap<string, Audited>;
   /** The nodes to lose or drain. */
   nodes: readonly string[];
+  /** What `isLarge` said when the scenarios were planned. */
+  rough: boolean;
 }
 
 /** One small piece of work. The cluster may have changed since it was planned. */
 export type Scenario = () => void;
 
 export interface Rule {
-  name: RuleName;
   scenarios(cluster: Cluster, scope: Scope, ledger: Ledger): Scenario[];
   /** A sentence on the further nodes or zones that harm a workload. */
   others?(targets: string[]): string;
@@ -36,24 +35,13 @@ export function isLarge(cluster: Cluster): boolean {
   return nodes.length * pods > MOST_SCORED;
 }
 
-export function* runScenarios(scenarios: Scenario[]): Steps<void> {
-  for (const [done, scenario] of scenarios.entries()) {
-    yield { done, total: scenarios.length };
-    scenario();
-  }
-}
-
-/** What a rule finds of one workload, on its own nodes and on `suspects`. It is `"unknown"` if that cannot be told. */
-export function recheck(
-  cluster: Cluster,
-  rule: Rule,
-  audited: Audited,
-  suspects: readonly string[] = [],
-): Finding | "unknown" | undefined {
-  const ledger = new Ledger(rule.name, false);
-  const nodes = [...new Set([...suspects, ...audited.pods.flatMap(({ spec }) => spec.nodeName ?? [])])];
-  for (const scenario of rule.scenarios(cluster, { workloads: new Map([[audited.row, audited]]), nodes }, ledger)) {
-    scenario();
-  }
-  return ledger.findings()[0] ?? (ledger.unjudged().length > 0 ? "unknown" : undefined);
+/** One scenario for each workload that the rule applies to. */
+export function perWorkload(
+  applies: (audited: Audited, cluster: Cluster) => unknown,
+  check: (cluster: Cluster, audited: Audited, ledger: Ledger, rough: boolean) => void,
+): Rule["scenarios"] {
+  return (cluster, { workloads, rough }, ledger) =>
+    [...workloads.values()]
+      .filter((audited) => applies(audited, cluster))
+      .map((audited) => () => check(cluster, audited, ledger, rough));
 }

@@ -61,15 +61,15 @@ export function recoveries(cluster: Cluster, tolls: ReadonlyMap<string, Toll>): 
     ([, { lost, failed, staying }]) =>
       lost > 0 && failed.length > 0 && staying.length === 0 && !failed.some((move) => move.isBare || move.isRefused),
   );
-  const homeless = new Map(
+  const unplaced = new Map(
     hopeful.map(([row, { failed }]) => [
       row,
       failed.map((move) => ({ pod: subjectOfMove(cluster, move).pod, from: move.left?.node })),
     ]),
   );
-  const pools = scaleUpsFor(cluster, [...homeless.values()].flat());
+  const pools = scaleUpsFor(cluster, [...unplaced.values()].flat());
   return new Map(
-    [...homeless].flatMap(([row, pods]) => {
+    [...unplaced].flatMap(([row, pods]) => {
       const [first, ...rest] = pods.map(({ pod }) => pools.get(pod));
       return first && !rest.includes(undefined) ? [[row, first]] : [];
     }),
@@ -79,8 +79,8 @@ export function recoveries(cluster: Cluster, tolls: ReadonlyMap<string, Toll>): 
 /** Past this many diagnoses of one failure, workloads whose demand no node meets share one. */
 const MOST_DIAGNOSED = 20;
 
-function whyHomeless(cluster: Cluster, move: Move): string {
-  const told = cluster.cache(whyHomeless, () => ({ count: 0, byDemand: new Map<string, string | undefined>() }));
+function sharedWhyNoNode(cluster: Cluster, move: Move): string {
+  const told = cluster.cache(sharedWhyNoNode, () => ({ count: 0, byDemand: new Map<string, string | undefined>() }));
   const { pod } = move;
   const ofDemand = (): string | undefined => {
     const affinity = { nodeAffinity: pod.spec.affinity?.nodeAffinity };
@@ -110,5 +110,5 @@ export function whyLost(cluster: Cluster, { failed, staying }: Toll): string {
   const held = failed.filter(({ isHeld }) => isHeld);
   const behind = !move.isHeld && held.length > 0 ? " Under `OrderedReady`, the pods after it are not created." : "";
   const isPlain = move.isHeld || lostVolumeOf(cluster, move);
-  return pushed + (isPlain ? whyUnplaced(cluster, move) : whyHomeless(cluster, move)) + behind;
+  return pushed + (isPlain ? whyUnplaced(cluster, move) : sharedWhyNoNode(cluster, move)) + behind;
 }

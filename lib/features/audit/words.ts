@@ -29,7 +29,7 @@ export function auditHeadline({ findings, silenced, unknown, checked }: Omit<Aud
     const count = bySeverity.get(severity)?.length;
     return count ? TALLIES[severity](count) : [];
   });
-  const unjudged = new Set(unknown.map(({ kind, namespace, name }) => `${kind} ${namespace} ${name}`)).size;
+  const unjudged = new Set(unknown.map(nameOfRow)).size;
   const scope = `${counted(checked.workloads, "workload")} on ${counted(checked.nodes, "node")}`;
   return [
     findings.length > 0

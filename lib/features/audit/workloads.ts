@@ -4,6 +4,7 @@ import { podsOf, subjectOf, workloadOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
 import { uncreatedSubject } from "@/lib/diagnose/troubled";
 import { formatRowId, parseRowId, type RowName, rowOfPod } from "@/lib/features/matrix/row-id";
+import { STANDING_KINDS } from "@/lib/features/matrix/workload-index";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
@@ -19,9 +20,6 @@ export interface Audited extends RowName {
   pods: Pod[];
 }
 
-/** They have a next pod even while none runs. */
-const LASTING_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "CronJob"] as const;
-
 function isAudited(cluster: Cluster, pod: Pod): boolean {
   return isRunning(cluster, pod) && !isMirrorPod(pod);
 }
@@ -34,7 +32,7 @@ function withoutPods(row: string, workload: Workload | undefined): Audited {
 /** By row id. */
 export function auditedWorkloads(cluster: Cluster): Map<string, Audited> {
   const all = new Map<string, Audited>();
-  for (const workload of LASTING_KINDS.flatMap((kind): Workload[] => cluster.list(kind))) {
+  for (const workload of STANDING_KINDS.flatMap((kind): Workload[] => cluster.list(kind))) {
     const row = formatRowId({ kind: workload.kind, namespace: namespaceOf(workload), name: workload.metadata.name });
     all.set(row, withoutPods(row, workload));
   }

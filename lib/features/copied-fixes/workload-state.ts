@@ -2,6 +2,7 @@ import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { controllerRef, podsOf } from "@/lib/cluster/ownership";
 import { troubledSubjects } from "@/lib/diagnose/troubled";
+import { poolsOfPods } from "@/lib/features/pools-of-pods";
 import { beforeAdmission } from "@/lib/fix/plan/before-admission";
 import { isLive, lastingRef, namedController, patchTargetOf } from "@/lib/fix/plan/patch-target";
 import { type FixTarget, nameOf } from "@/lib/fix/plan/target";
@@ -55,9 +56,6 @@ export function workloadState(cluster: Cluster, ref: FixTarget): WorkloadState {
     settings: workload ? withoutImages([templateOf(workload).spec, strategyOf(workload)]) : specs.join(),
     blocked: pods.length - bound.length + Number(uncreated(cluster).has(nameOf(ref))),
     starting: bound.length - ready.length,
-    readyOn: ready.flatMap(({ spec }) => {
-      const node = cluster.node(spec.nodeName ?? "");
-      return node ? cluster.poolOf(node).name : [];
-    }),
+    readyOn: poolsOfPods(cluster, ready).map(({ name }) => name),
   };
 }

@@ -2,6 +2,7 @@ import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { failedDiagnosis } from "@/lib/diagnose/diagnose";
+import { poolsOfPods } from "@/lib/features/pools-of-pods";
 import { replicasOf } from "@/lib/k8s/workloads";
 import { summaryParts } from "@/lib/report/words/summary";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
@@ -49,8 +50,7 @@ type Judged = Pick<RowView, "summary" | "caveat" | "everywhere" | "cells">;
 
 function calmSummary(cluster: Cluster, { running, namespace }: IndexedWorkload): string {
   if (running.length === 0) return cluster.gap("Pod", namespace) ? "Its pods were not read." : "Has no pods now.";
-  const nodes = running.flatMap(({ spec }) => cluster.node(spec.nodeName ?? "") ?? []);
-  const pools = unique(nodes.map((node) => `\`${cluster.poolOf(node).name}\``)).sort();
+  const pools = unique(poolsOfPods(cluster, running).map(({ name }) => `\`${name}\``)).sort();
   if (pools.length === 0) return "Runs on nodes that were not read.";
   return `Runs on ${pools.length > 3 ? `${pools.length} pools` : pools.join(", ")}.`;
 }

@@ -18,7 +18,7 @@ export interface IndexedWorkload extends RowName {
 }
 
 /** These get a row even with no pod. A finished Job or an old ReplicaSet does not. */
-const STANDING_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "CronJob"] as const;
+export const STANDING_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "CronJob"] as const;
 
 function indexWorkloads(cluster: Cluster): Map<string, IndexedWorkload> {
   const entries = new Map<string, IndexedWorkload>();

@@ -1,11 +1,11 @@
 import { compareText, groupBy, unique } from "@/lib/base/collections";
 import { UserError } from "@/lib/base/errors";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { isDaemonPod, workloadOf } from "@/lib/cluster/ownership";
+import { workloadOf } from "@/lib/cluster/ownership";
 import { type PlacementRule, releaseOf } from "@/lib/cluster/policy";
 import { namespaceOf } from "@/lib/k8s/kinds";
 import { printYaml } from "@/lib/k8s/yaml";
-import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
+import { drainablePods } from "@/lib/simulate/changes/node-changes";
 
 interface Sighting {
   namespace: string;
@@ -19,13 +19,11 @@ const HEADER = `# Drafted from where pods run now. Remove each pool that a workl
 
 function sightings(cluster: Cluster): Sighting[] {
   return cluster.nodes.flatMap((node) =>
-    [...node.pods]
-      .filter((pod) => !isDaemonPod(pod) && !isMirrorPod(pod))
-      .map((pod) => ({
-        namespace: namespaceOf(pod),
-        release: releaseOf(cluster, pod, workloadOf(cluster, pod))?.name,
-        pool: cluster.poolOf(node).name,
-      })),
+    drainablePods(node).map((pod) => ({
+      namespace: namespaceOf(pod),
+      release: releaseOf(cluster, pod, workloadOf(cluster, pod))?.name,
+      pool: cluster.poolOf(node).name,
+    })),
   );
 }
 

@@ -13,7 +13,7 @@ import type { ChangeResult, Move } from "@/lib/simulate/changes/outcome";
 import { strandedPods } from "@/lib/simulate/changes/stranded";
 import { provideClaims } from "@/lib/simulate/lifecycle";
 import { causeOf, subjectOfMove } from "./unplaced";
-import { type UpgradeView, upgradeViews } from "./upgrades";
+import { type UpgradeView, upgradeView } from "./upgrades";
 import { headline } from "./words";
 import { runningReplicas, type WorkloadOutcome, workloadOutcomes } from "./workloads";
 
@@ -97,27 +97,16 @@ export function withAssessment<Result extends NotPromise>(
     const outcome = applyChanges(cluster, changes, { weighOrder: true });
     const workloads = drained?.workloads ?? workloadOutcomes(cluster, before, outcome);
     const orderDependent = outcome.orderDependent || workloads.some((workload) => workload.orderDependent);
-    const upgrades = upgradeViews(cluster, outcome);
-    const held = budgetWaits(cluster, outcome, drained?.held ?? []);
+    const upgrades = outcome.upgrades.map((upgrade) => upgradeView(cluster, outcome, upgrade));
+    const waits = budgetWaits(cluster, outcome, drained?.held ?? []);
     const stranded = strandedPods(cluster, outcome, (pods, filterResult) => ({
       pods,
       verdict: filterResult.verdict,
       summary: causeOf(subjectOfMove(cluster, filterResult), filterResult),
     }));
     const moves = withBarePods(cluster, outcome.moves);
-    return read({
+    const findings = {
       verdict: verdictOf(cluster, moves, upgrades),
-      headline: headline({
-        moves,
-        stranded: stranded.flatMap(({ pods, verdict }) => (verdict === "blocked" ? pods : [])).length,
-        stalling: held.filter(({ effect }) => effect !== "slows").length,
-        isPartial: cluster.gap("Pod") !== undefined,
-        orderDependent,
-        atRisk: outcome.atRisk,
-        workloads,
-        upgrades,
-        hopedForCure: outcome.uncured.length > 0 && changes.some(({ kind }) => OPENING.includes(kind)),
-      }),
       orderDependent,
       atRisk: outcome.atRisk,
       moves,
@@ -125,15 +114,10 @@ export function withAssessment<Result extends NotPromise>(
       upgrades,
       formerNodes: outcome.formerNodes,
       stranded,
-      budgetWaits: held,
+      budgetWaits: waits,
       notes: [...caveats(cluster, outcome), ...outcome.notes],
-    });
+    };
+    const hopedForCure = outcome.uncured.length > 0 && changes.some(({ kind }) => OPENING.includes(kind));
+    return read({ ...findings, headline: headline(cluster, findings, hopedForCure) });
   });
-}
-
-export function poolNamer(cluster: Cluster): (node: string) => string {
-  return (name) => {
-    const node = cluster.node(name);
-    return node ? cluster.poolOf(node).name : name;
-  };
 }

@@ -16,7 +16,7 @@ const crowded = [
   ...many(30, (index) => zonalSet(`db${index}`, [["a", "z1"]])),
 ];
 
-it("gives twins the entries that each would get alone, with their own names and claims", () => {
+it("gives pods that are blocked alike the entries that each would get alone, with their own names and claims", () => {
   const cluster = clusterOf(crowded);
   withAssessment(cluster, [parseChange("drain:a")], ({ moves }) => {
     const alone = moves.flatMap((move) => entriesOf(cluster, [move], {}, () => []).pods);

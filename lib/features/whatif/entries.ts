@@ -1,4 +1,4 @@
-import { ensure } from "@/lib/base/collections";
+import { ensure, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { controllerRef, isDaemonPod, subjectOf } from "@/lib/cluster/ownership";
 import { shapeKey } from "@/lib/cluster/shape";
@@ -8,10 +8,9 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import { type ReportEntry, type ReportOptions, reportEntry } from "@/lib/report/report";
 import type { Eviction, Move } from "@/lib/simulate/changes/outcome";
 import { Demands } from "@/lib/simulate/demand";
-import { poolNamer } from "./assessment";
+import { blockedAlikeKey, copyEntryFor, mentionsWorkload } from "./blocked-alike";
 import { lostVolumeOf } from "./lost-volumes";
 import { sharedFixes } from "./shared-fixes";
-import { entryForTwin, isPersonal, twinKeyOf } from "./twins";
 import { subjectOfMove, whyUnplaced } from "./unplaced";
 import { landing, losesLocalData, origin } from "./words";
 
@@ -41,7 +40,7 @@ function unplacedEntry(cluster: Cluster, move: Move, { nodes }: Options): Report
   return { ...entry, kind: undefined, summary: isPlainer ? whyUnplaced(cluster, move) : entry.summary };
 }
 
-/** Past this many, a pod takes the entry of a twin. */
+/** Past this many, a pod copies the entry of one that is blocked for the same reasons. */
 const MOST_JUDGED_ALONE = 20;
 
 function unplacedEntries(cluster: Cluster, moves: Move[], options: Options): Map<Move, ReportEntry> {
@@ -49,12 +48,12 @@ function unplacedEntries(cluster: Cluster, moves: Move[], options: Options): Map
   const entries = new Map<Move, ReportEntry>();
   for (const move of moves) {
     options.progress?.("verdicts", { done: entries.size, total: moves.length });
-    const key = entries.size < MOST_JUDGED_ALONE ? undefined : twinKeyOf(cluster, move);
+    const key = entries.size < MOST_JUDGED_ALONE ? undefined : blockedAlikeKey(cluster, move);
     const model = models.get(key);
     const entry = model
-      ? entryForTwin(cluster, model.entry, model.pod, move.pod)
+      ? copyEntryFor(cluster, model.entry, model.pod, move.pod)
       : unplacedEntry(cluster, move, options);
-    if (key !== undefined && !model && !isPersonal(entry)) models.set(key, { pod: move.pod, entry });
+    if (key !== undefined && !model && !mentionsWorkload(entry)) models.set(key, { pod: move.pod, entry });
     entries.set(move, entry);
   }
   return entries;
@@ -91,7 +90,7 @@ function firstsOf(moves: Iterable<Move>, keyOf: (move: Move) => string): Map<Mov
   return new Map([...moves].map((move) => [move, ensure(firsts, keyOf(move), () => move)]));
 }
 
-/** One entry for each move. Replicas that fare alike are judged once. */
+/** One entry for each move. Replicas with the same spec and verdict are judged once. */
 export function entriesOf(
   cluster: Cluster,
   moves: Move[],
@@ -106,11 +105,8 @@ export function entriesOf(
     moves,
     (move) => `${move.verdict} ${ownerKey(move)} ${move.waitsFor?.metadata.name ?? likenessOf(move.pod)}`,
   );
-  const unplaced = unplacedEntries(
-    cluster,
-    [...new Set(judgedFor.values())].filter(({ node }) => !node),
-    options,
-  );
+  const judged = unique(judgedFor.values()).filter(({ node }) => !node);
+  const unplaced = unplacedEntries(cluster, judged, options);
 
   // The fix of one pod of a DaemonSet or a StatefulSet is one of the whole workload, unless it is about that pod's claim.
   const searchedFor = firstsOf(options.fixes ? unplaced.keys() : [], (move) => {
@@ -120,7 +116,7 @@ export function entriesOf(
     const place = isAgent ? "" : /^(volume|claim)-/.test(cause) ? pod.metadata.name : demands.keyOf(pod);
     return `${ownerKey(move)} ${cause} ${place}`;
   });
-  const { fixes, warnings } = sharedFixes(cluster, [...new Set(searchedFor.values())], search, options.progress);
+  const { fixes, warnings } = sharedFixes(cluster, unique(searchedFor.values()), search, options.progress);
 
   const isDetailed = moves.length * cluster.nodes.length <= MOST_DETAILED;
   const placed = new Map<Move, ReportEntry>();
@@ -133,7 +129,7 @@ export function entriesOf(
       name: pod.metadata.name,
       verdict,
       fixes: fixes.get(searchedFor.get(first) ?? first) ?? [],
-      summary: node ? landing([move], poolNamer(cluster)) : `${origin([move])}. ${entry.summary}`,
+      summary: node ? landing(cluster, [move]) : `${origin([move])}. ${entry.summary}`,
       whatIf: {
         role: role === "displaced" || role === "added" ? role : "cured",
         ...(left && { from: left.node, why: left.why, afterSeconds: left.afterSeconds, recreated: !isBare }),

@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import { jsonOf } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { type FixPlan, planOf } from "@/lib/fix/plan/plan";
@@ -11,7 +12,7 @@ import { isZoneDown } from "@/lib/simulate/scale-up/node-plans";
 function lostZoneHolding(cluster: Cluster, required: NodeSelector): string | undefined {
   const find = (): string[] => {
     const reached = cluster.nodes.filter(({ labels }) => matchesNodeSelector(required, { labels }));
-    const zones = [...new Set(reached.map(({ labels }) => zoneOf(labels)))];
+    const zones = unique(reached.map(({ labels }) => zoneOf(labels)));
     return zones.length === 1 && isZoneDown(cluster, zones[0]) ? (zones as string[]) : [];
   };
   return cluster.memo(`lost zone ${jsonOf(required)}`, find, ["Node"])[0];

@@ -2,12 +2,12 @@ import { compareText, groupBy, sumBy } from "@/lib/base/collections";
 import { codes } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { workloadOf } from "@/lib/cluster/ownership";
-import { formatRowId, type RowName, rowNameOf } from "@/lib/features/matrix/row-id";
+import { formatRowId, rowNameOf } from "@/lib/features/matrix/row-id";
 import { fullName, namespaceOf } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Verdict } from "@/lib/scheduler/filter-result";
 import type { Move } from "@/lib/simulate/changes/outcome";
-import { poolNamer, type Stranded, type WhatIfAssessment } from "./assessment";
+import type { Stranded, WhatIfAssessment } from "./assessment";
 import { gistOf } from "./gist";
 import { whyUnplaced } from "./unplaced";
 import type { UpgradeView } from "./upgrades";
@@ -33,7 +33,7 @@ const TITLES = {
 
 export type SectionId = keyof typeof TITLES;
 
-/** A workload's pods that fare alike, or a budget. */
+/** A workload's pods that have the same outcome, or a budget. */
 export interface SectionEntry {
   name: string;
   /** Its row in the matrix. */
@@ -77,7 +77,7 @@ function sectionOf({ verdict, role, isBare, isHeld, jobFailure }: Move): Section
 }
 
 function named(cluster: Cluster, pod: Pod): Pick<Draft, "name" | "row" | "namespace"> {
-  const row: RowName = rowNameOf({ pod, workload: workloadOf(cluster, pod) });
+  const row = rowNameOf({ pod, workload: workloadOf(cluster, pod) });
   return { name: `${row.namespace}/${row.name}`, row: formatRowId(row), namespace: namespaceOf(pod) };
 }
 
@@ -89,7 +89,7 @@ function moveDrafts(cluster: Cluster, moves: Move[]): Draft[] {
   return [...alike.values()].map((group) => {
     const move = group[0] as Move;
     const tell = (): string =>
-      move.node ? landing(group, poolNamer(cluster)) : `${origin(group)}. ${whyUnplaced(cluster, move)}`;
+      move.node ? landing(cluster, group) : `${origin(group)}. ${whyUnplaced(cluster, move)}`;
     return {
       ...named(cluster, move.pod),
       ...(move.isBare && { row: undefined }),
@@ -128,20 +128,12 @@ function describeRisk(pods: Pod[]): string {
 
 function drafts(cluster: Cluster, { moves, stranded, budgetWaits, atRisk, upgrades }: WhatIfAssessment): Draft[] {
   const unplaced = new Set(moves.filter(({ node, isBare }) => !node || isBare).map(({ pod }) => fullName(pod)));
+  const onlyAtRisk = atRisk.filter((pod) => !unplaced.has(fullName(pod)));
+  const withLocalData = moves.filter(losesLocalData).map(({ pod }) => pod);
   return [
     ...upgrades.map(({ pool, summary }): Draft => ({ name: pool, section: "upgrade", tell: () => summary })),
-    ...podDrafts(
-      cluster,
-      "at-risk",
-      atRisk.filter((pod) => !unplaced.has(fullName(pod))),
-      describeRisk,
-    ),
-    ...podDrafts(
-      cluster,
-      "local-data",
-      moves.filter(losesLocalData).map(({ pod }) => pod),
-      () => LOCAL_DATA,
-    ),
+    ...podDrafts(cluster, "at-risk", onlyAtRisk, describeRisk),
+    ...podDrafts(cluster, "local-data", withLocalData, () => LOCAL_DATA),
     ...moveDrafts(cluster, moves),
     ...strandedDrafts(cluster, stranded),
     ...budgetWaits.map(

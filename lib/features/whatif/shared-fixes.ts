@@ -8,8 +8,8 @@ import { nameOf } from "@/lib/fix/plan/target";
 import { fullName } from "@/lib/k8s/kinds";
 import type { ReportWatcher } from "@/lib/report/report";
 import type { Move } from "@/lib/simulate/changes/outcome";
+import { blockedAlikeKey } from "./blocked-alike";
 import { lostVolumeOf } from "./lost-volumes";
-import { twinKeyOf } from "./twins";
 import { subjectOfMove } from "./unplaced";
 
 /** Searches times nodes, since a search filters every node many times. */
@@ -32,8 +32,9 @@ function retold(cluster: Cluster, fixes: Fix[], model: Move, move: Move): Fix[] 
 }
 
 /**
- * The fixes of many pods, one of each workload. Twins share a search that ends only in plans for a whole backlog.
- * The first of each kind is searched before any second, and past the budget the rest get their twin's fixes to pools.
+ * The fixes of many pods, one of each workload. Pods that are blocked for the same reasons form a group, which shares
+ * a search if that finds only plans for a whole backlog. The first of each group is searched before any second. Past
+ * the budget, the rest get those fixes of the first that change a pool.
  */
 export function sharedFixes(
   cluster: Cluster,
@@ -64,9 +65,9 @@ export function sharedFixes(
     }
   }
 
-  const groups = [...groupBy(moves, (move) => twinKeyOf(cluster, move) ?? move).values()] as [Move, ...Move[]][];
+  const groups = [...groupBy(moves, (move) => blockedAlikeKey(cluster, move) ?? move).values()] as [Move, ...Move[]][];
   for (const [first] of groups.toSorted((a, b) => b.length - a.length)) fixes.set(first, find(first));
-  for (const [first, ...twins] of groups) for (const move of twins) fixes.set(move, find(move, first));
+  for (const [first, ...others] of groups) for (const move of others) fixes.set(move, find(move, first));
   if (unsearched > 0) {
     warnings.push(
       `The search for fixes ran out of its budget, so ${counted(unsearched, "workload")} may have fixes that are not shown. Name a namespace with \`-n\` to spend it there.`,

@@ -14,11 +14,7 @@ export interface UpgradeView extends Pick<UpgradeResult, "pool" | "surge" | "nod
 }
 
 /** Why the eviction API goes on refusing this pod, once everything else has settled. */
-export function whyNotEvicted(
-  cluster: Cluster,
-  pod: Pod,
-  { moves, uncured }: Pick<ChangeResult, "moves" | "uncured">,
-): string {
+export function whyNotEvicted(cluster: Cluster, pod: Pod, { moves, uncured }: ChangeResult): string {
   const budgets = budgetsOver(cluster, pod);
   const [name, names] = [code(fullName(pod)), codes(budgets.map(fullName))];
   if (budgets.length > 1)
@@ -30,11 +26,8 @@ export function whyNotEvicted(
   return `Budget ${names} keeps ${name} until ${code(missing.pod.metadata.name)} runs again, and it never does. ${whyUnplaced(cluster, missing)}`;
 }
 
-function viewOf(
-  cluster: Cluster,
-  result: ChangeResult,
-  { pool, surge, nodes, interrupted }: UpgradeResult,
-): UpgradeView {
+export function upgradeView(cluster: Cluster, result: ChangeResult, upgrade: UpgradeResult): UpgradeView {
+  const { pool, surge, nodes, interrupted } = upgrade;
   const replaced = nodes.filter(({ state }) => state === "replaced").length;
   const stallsAt = nodes.find(({ state }) => state === "stalled")?.name;
   const held = result.guarded.find(({ node }) => node === stallsAt);
@@ -46,8 +39,4 @@ function viewOf(
       ? ` On the way, ${codes(interrupted.map(fullName), "and", 3)} must wait for a new node before running again.`
       : "";
   return { pool, surge, nodes, stallsAt, summary: course + pause };
-}
-
-export function upgradeViews(cluster: Cluster, result: ChangeResult): UpgradeView[] {
-  return result.upgrades.map((upgrade) => viewOf(cluster, result, upgrade));
 }

@@ -1,11 +1,14 @@
+import { sumBy, unique } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/english";
 import { code, codes } from "@/lib/base/prose";
+import type { Cluster } from "@/lib/cluster/cluster";
 import { isDaemonPod } from "@/lib/cluster/ownership";
 import { fullName } from "@/lib/k8s/kinds";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { BudgetWait } from "@/lib/simulate/changes/budgets";
 import type { JobFailure } from "@/lib/simulate/changes/jobs";
 import type { Eviction, Move } from "@/lib/simulate/changes/outcome";
+import type { WhatIfAssessment } from "./assessment";
 import type { UpgradeView } from "./upgrades";
 import type { WorkloadOutcome } from "./workloads";
 
@@ -20,9 +23,8 @@ const DEPARTURES: Record<Eviction["why"], (nodes: string) => string> = {
   preempted: (nodes) => `Preempted on ${nodes}`,
 };
 
-function nodeList(names: (string | undefined)[]): string {
-  const distinct = [...new Set(names)].flatMap((name) => (name ? [code(name)] : []));
-  return listed(distinct, "and", 3);
+function nameList(names: string[]): string {
+  return codes(unique(names), "and", 3);
 }
 
 export function describeJobFailure(failure: JobFailure): string {
@@ -52,15 +54,19 @@ export function origin(moves: readonly Move[]): string {
   const { left, role, pod, isBare, jobFailure } = moves[0] as Move;
   if (!left) return role === "pending" ? "Pending now" : isDaemonPod(pod) ? "New DaemonSet pod" : "New replica";
   const delay = left.afterSeconds ? ` after ${left.afterSeconds} s` : "";
-  const departure = DEPARTURES[left.why](nodeList(moves.map((move) => move.left?.node))) + delay;
+  const departure = DEPARTURES[left.why](nameList(moves.flatMap((move) => move.left?.node ?? []))) + delay;
   if (jobFailure) return `${departure}, and ${describeJobFailure(jobFailure)}`;
   return isBare ? `${departure}, and no controller recreates it` : departure;
 }
 
-/** For pods that find a node. `poolOf` names a node's pool. */
-export function landing(moves: readonly Move[], poolOf: (node: string) => string): string {
+/** For pods that find a node. */
+export function landing(cluster: Cluster, moves: readonly Move[]): string {
   const nodes = moves.flatMap(({ node }) => node ?? []);
-  const where = `${nodeList(nodes)} in ${nodeList(nodes.map(poolOf))}`;
+  const pools = nodes.map((name) => {
+    const node = cluster.node(name);
+    return node ? cluster.poolOf(node).name : name;
+  });
+  const where = `${nameList(nodes)} in ${nameList(pools)}`;
   return moves[0]?.isBare
     ? `${origin(moves)}. If someone ${moves[0].jobFailure ? "runs it again" : "does"}, it fits on ${where}.`
     : `${origin(moves)}; would likely go to ${where}.`;
@@ -111,25 +117,20 @@ export function describeReplicas({ before, after, wanted, unknown, held, orderDe
   return `${before} → ${after}${remarks.length > 0 ? ` (${remarks.join("; ")})` : ""}`;
 }
 
-export interface Tallies {
-  moves: readonly Move[];
-  stranded: number;
-  stalling: number;
-  /** Not every pod was read, so more may be displaced. */
-  isPartial: boolean;
-  /** Some pods are Pending, and a change opens nodes. */
-  hopedForCure: boolean;
-  orderDependent: boolean;
-  atRisk: Pod[];
-  workloads: WorkloadOutcome[];
-  upgrades: UpgradeView[];
-}
-
-export function headline(tallies: Tallies): string {
-  const { moves, stranded, stalling, isPartial, hopedForCure, orderDependent, atRisk, workloads, upgrades } = tallies;
-  const down = workloads.filter(
-    ({ kind, before, after, wanted, unknown }) => kind !== "Pod" && before > 0 && wanted > 0 && after + unknown === 0,
-  );
+/** `hopedForCure`: some pods are Pending, and a change opens nodes. */
+export function headline(
+  cluster: Cluster,
+  findings: Omit<WhatIfAssessment, "headline">,
+  hopedForCure: boolean,
+): string {
+  const { moves, orderDependent, atRisk, workloads, upgrades } = findings;
+  const stranded = sumBy(findings.stranded, ({ pods, verdict }) => (verdict === "blocked" ? pods.length : 0));
+  const stalling = findings.budgetWaits.filter(({ effect }) => effect !== "slows").length;
+  const down = workloads
+    .filter(
+      ({ kind, before, after, wanted, unknown }) => kind !== "Pod" && before > 0 && wanted > 0 && after + unknown === 0,
+    )
+    .map(({ namespace, name }) => `${namespace}/${name}`);
   const localData = moves.filter(losesLocalData).length;
   const [displaced = [], added = [], cured = []] = ["displaced", "added", "pending"].map((role) =>
     moves.filter((move) => move.role === role),
@@ -137,16 +138,11 @@ export function headline(tallies: Tallies): string {
   const are = (pods: readonly Move[], noun: string): string =>
     `${counted(pods.length, noun)} ${pods.length === 1 ? "is" : "are"}`;
   const allFit = (pods: readonly Move[]): string => (pods.length === 1 ? "it finds a node" : "all find a node");
-  const nobody = isPartial ? "No pod that could be read is displaced" : "No pod is displaced";
+  const nobody = cluster.gap("Pod") ? "No pod that could be read is displaced" : "No pod is displaced";
   const sentences = [
     ...upgrades.map(upgradeSentence),
     displaced.length > 0 ? `${are(displaced, "pod")} displaced: ${tally(displaced, allFit(displaced))}` : nobody,
-    down.length > 0 &&
-      `${codes(
-        down.map(({ namespace, name }) => `${namespace}/${name}`),
-        "and",
-        3,
-      )} would have no running replica`,
+    down.length > 0 && `${codes(down, "and", 3)} would have no running replica`,
     added.length > 0 && `${are(added, "pod")} added: ${tally(added, allFit(added))}`,
     cured.length > 0 ? `${are(cured, "Pending pod")} cured` : hopedForCure && "No Pending pod is cured",
     stranded > 0 && `${counted(stranded, "pod")} could not come back after a restart`,

@@ -73,10 +73,8 @@ function loosen(problem: Case, budget: PodDisruptionBudget): Ranked | undefined 
 
 /** It keeps the budget's promise, which a looser budget would not. */
 function addReplica(problem: Case, budget: PodDisruptionBudget): Ranked | undefined {
-  const {
-    cluster,
-    audited: { workload },
-  } = problem;
+  const { cluster, audited } = problem;
+  const { workload } = audited;
   const isScalable = workload?.kind === "Deployment" || workload?.kind === "StatefulSet";
   if (!isScalable || typeof budget.spec.minAvailable !== "number" || slackNow(cluster, budget) !== 0) return undefined;
   const { replicas = 1 } = workload.spec;

@@ -1,6 +1,7 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import { policyPools } from "@/lib/diagnose/policy";
+import { poolsOfPods } from "@/lib/features/pools-of-pods";
 import { subjectOfMove } from "@/lib/features/whatif/unplaced";
 import type { Ranked } from "@/lib/fix/advice/adviser";
 import { findPlans } from "@/lib/fix/find";
@@ -10,7 +11,6 @@ import { patchTargetOf } from "@/lib/fix/plan/patch-target";
 import type { FixPlan } from "@/lib/fix/plan/plan";
 import { renderFix } from "@/lib/fix/render/render";
 import { COST } from "@/lib/fix/search/costs";
-import { isKind } from "@/lib/k8s/kinds";
 import { applyChanges } from "@/lib/simulate/changes/apply";
 import { parseChange } from "@/lib/simulate/changes/changes";
 import type { Finding, RuleName } from "../finding";
@@ -30,7 +30,7 @@ import { estimatedReserve, knownReserve, type Reserves, spareNodes } from "./spa
 
 const MOST_WAYS = 3;
 
-/** The cheapest ways that work. A dear idea, such as smaller requests, is tried only while there is no other. */
+/** The cheapest ways that work. A costly idea, such as smaller requests, is tried only while there is no other. */
 function bestOf(problem: Case, ideas: Idea[], known: (Ranked | undefined)[] = []): FixPlan[] {
   const ways = known.filter((way) => way !== undefined);
   const titles = new Set<string | undefined>();
@@ -73,10 +73,8 @@ function againstDrain(problem: Case, reserves: Reserves): FixPlan[] {
   if (!problem.finding.budgets) return [];
   const looser = budgetFixes(problem);
   const ideas = ideasAfterFailure(problem);
-  const isRoomy = ideas.length === 0 && looser.length > 0;
-  return isRoomy
-    ? bestOf(problem, [], looser)
-    : bestOf(problem, [...ideas, ...untie(problem)], [...looser, spareNodes(problem, reserves)]);
+  if (ideas.length === 0 && looser.length > 0) return bestOf(problem, [], looser);
+  return bestOf(problem, [...ideas, ...untie(problem)], [...looser, spareNodes(problem, reserves)]);
 }
 
 function waysFor(cluster: Cluster, stuck: Subject): { ideas: Idea[]; advice: Ranked[] } {
@@ -97,23 +95,17 @@ function againstStall(problem: Case): FixPlan[] {
 }
 
 function againstGap(problem: Case): FixPlan[] {
-  const {
-    cluster,
-    audited: { workload },
-  } = problem;
-  const ideas = tolerateEveryPool(problem);
-  const stuck =
-    workload && isKind(workload, "DaemonSet") && agentGaps(cluster, workload).find((gap) => gap.stuck)?.stuck;
-  const plans = bestOf(problem, ideas);
-  return plans.length === 0 && stuck ? findPlans(cluster, stuck) : plans;
+  const { cluster, audited } = problem;
+  const plans = bestOf(problem, tolerateEveryPool(problem));
+  if (plans.length > 0 || audited.workload?.kind !== "DaemonSet") return plans;
+  const stuck = agentGaps(cluster, audited.workload).find((gap) => gap.stuck)?.stuck;
+  return stuck ? findPlans(cluster, stuck) : [];
 }
 
 /** The pool that the policy allows and that most of the workload is in already, else the first that takes it. */
 function intoPolicy({ cluster, audited, target: { subject } }: Case): FixPlan[] {
-  const residents = (pool: string): number =>
-    audited.pods.filter(({ spec }) =>
-      cluster.pools.find(({ name }) => name === pool)?.nodes.some(({ name }) => name === spec.nodeName),
-    ).length;
+  const homes = poolsOfPods(cluster, audited.pods);
+  const residents = (pool: string): number => homes.filter(({ name }) => name === pool).length;
   const pools = policyPools(cluster, subject.pod, subject.workload).map(({ name }) => name);
   let first: FixPlan[] | undefined;
   for (const pool of pools.sort((a, b) => residents(b) - residents(a))) {
@@ -147,11 +139,13 @@ export class FixFinder {
 
   /** Changes to make today, best first. An edit is verified only if the finding is gone after it. */
   fixesOf(finding: Finding): Fix[] {
-    const problem = this.caseOf(finding);
-    if (!problem) return [];
-    const effort = effortOf(this.cluster, finding);
+    const { cluster } = this;
+    const audited = finding.recoversAfterScaleUp ? undefined : auditedWorkload(cluster, finding.row);
+    if (!audited) return [];
+    const problem = { cluster, finding, audited, target: patchTargetOf(cluster, sampleOf(cluster, audited)) };
+    const effort = effortOf(cluster, finding);
     const plans = effort <= this.effortLeft ? this.search(problem, effort) : this.withoutSearch(problem);
-    return plans.map((plan) => renderFix(plan, this.cluster));
+    return plans.map((plan) => renderFix(plan, cluster));
   }
 
   private search(problem: Case, effort: number): FixPlan[] {
@@ -166,11 +160,5 @@ export class FixFinder {
     this.unsearched++;
     if (!rule.endsWith("-loss") || severity === "note") return [];
     return (knownReserve(problem, this.reserves) ?? estimatedReserve(problem))?.plans ?? [];
-  }
-
-  private caseOf(finding: Finding): Case | undefined {
-    const { cluster } = this;
-    const audited = finding.recoversAfterScaleUp ? undefined : auditedWorkload(cluster, finding.row);
-    return audited && { cluster, finding, audited, target: patchTargetOf(cluster, sampleOf(cluster, audited)) };
   }
 }

@@ -1,9 +1,10 @@
-import { ensure, groupBy, sumBy, unique } from "@/lib/base/collections";
+import { ensure, groupBy, maxBy, sumBy, unique } from "@/lib/base/collections";
 import { counted } from "@/lib/base/english";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import { controllerRef } from "@/lib/cluster/ownership";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { shapeKey } from "@/lib/cluster/shape";
+import { poolsOfPods } from "@/lib/features/pools-of-pods";
 import type { Ranked } from "@/lib/fix/advice/adviser";
 import { addPoolNodes, CLOUD_NOTE, type Places } from "@/lib/fix/plan/node-pool";
 import { planOf } from "@/lib/fix/plan/plan";
@@ -117,29 +118,11 @@ function planToAdd({ target }: Case, pool: Pool, places: Places, basis: string):
   return { cost: COST.addNodes, plans: [plan] };
 }
 
-function planOfReserve(problem: Case, { pool, nodes }: Reserve): Ranked {
-  const byZone = [...groupBy(nodes, ({ labels }) => zoneOf(labels))];
-  return planToAdd(
-    problem,
-    pool,
-    byZone.map(([zone, { length }]) => [zone, length]),
-    TRIAL_NOTE,
-  );
-}
-
 /** For a zone's loss that is too much work to play again. */
 export function estimatedReserve(problem: Case): Ranked | undefined {
   const [pod] = problem.finding.rule === "zone-loss" ? problem.audited.pods : [];
   const found = pod && controllerRef(pod) && zoneEstimate(problem.cluster, pod.spec);
-  return (
-    found &&
-    planToAdd(
-      problem,
-      found.pool,
-      found.zones.map((zone) => [zone, found.perZone]),
-      ESTIMATE_NOTE,
-    )
-  );
+  return found && planToAdd(problem, found.pool, found.places, ESTIMATE_NOTE);
 }
 
 function failuresOf({ cluster, finding }: Case): string[] {
@@ -154,17 +137,17 @@ function cures({ finding }: Case, { nodes, harmed }: Reserve): boolean {
 /** A plan that was made for another workload, and serves this one too. */
 export function knownReserve(problem: Case, reserves: Reserves): Ranked | undefined {
   const reserve = [...(reserves.get(failuresOf(problem).join())?.values() ?? [])].find((each) => cures(problem, each));
-  return reserve && planOfReserve(problem, reserve);
+  if (!reserve) return undefined;
+  const byZone = groupBy(reserve.nodes, ({ labels }) => zoneOf(labels));
+  const places: Places = [...byZone].map(([zone, { length }]) => [zone, length]);
+  return planToAdd(problem, reserve.pool, places, TRIAL_NOTE);
 }
 
 /** More nodes in the pool where most of the workload runs, if every replica then comes back. */
 export function spareNodes(problem: Case, reserves: Reserves): Ranked | undefined {
   const { cluster, audited } = problem;
-  const homes = audited.pods
-    .flatMap(({ spec }) => cluster.node(spec.nodeName ?? "") ?? [])
-    .map((node) => cluster.poolOf(node));
-  const count = (pool: Pool): number => homes.filter((each) => each === pool).length;
-  const [pool] = unique(homes).sort((a, b) => count(b) - count(a));
+  const homes = poolsOfPods(cluster, audited.pods);
+  const pool = maxBy(unique(homes), (pool) => homes.filter((each) => each === pool).length);
   const failures = failuresOf(problem);
   if (pool && !knownReserve(problem, reserves)) {
     const byPool = ensure(reserves, failures.join(), () => new Map<string, Reserve>());

@@ -2,6 +2,7 @@ import { ensure, groupBy, sumBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
+import type { Places } from "@/lib/fix/plan/node-pool";
 import { usesStorage } from "@/lib/k8s/claims";
 import { requestedBy } from "@/lib/k8s/requests";
 import { selectsNode } from "@/lib/k8s/selectors";
@@ -14,8 +15,7 @@ import { zoneOf } from "@/lib/simulate/scale-up/likeness";
 /** Nodes to add to one pool, the same number in each zone. */
 export interface ZoneEstimate {
   pool: Pool;
-  zones: string[];
-  perZone: number;
+  places: Places;
 }
 
 /** Pods do not pack perfectly. */
@@ -38,7 +38,8 @@ function estimate(cluster: Cluster, spec: PodSpec): ZoneEstimate | undefined {
     return Math.ceil(lacking / (sumBy(members, room) / members.length) / (zones.length - 1));
   });
   const perZone = Math.max(...needs);
-  return perZone > 0 && Number.isFinite(perZone) ? { pool, zones: zones.sort(), perZone } : undefined;
+  if (perZone <= 0 || !Number.isFinite(perZone)) return undefined;
+  return { pool, places: zones.sort().map((zone) => [zone, perZone]) };
 }
 
 /**

@@ -18,7 +18,7 @@ import { livePods } from "@/lib/simulate/changes/replicas";
 import { targetNodeName } from "@/lib/simulate/controllers/daemon-pods";
 import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import type { Ledger } from "../ledger";
-import type { Rule } from "../rule";
+import { perWorkload, type Rule } from "../rule";
 import type { Audited } from "../workloads";
 
 /** A node that a DaemonSet selects, and has no pod on: for its taints, or because a pod is stuck. */
@@ -75,10 +75,6 @@ function noteGaps(cluster: Cluster, audited: Audited, ledger: Ledger): void {
 }
 
 export const daemonSetGap: Rule = {
-  name: "daemonset-gap",
-  scenarios: (cluster, { workloads }, ledger) =>
-    [...workloads.values()]
-      .filter(({ kind }) => kind === "DaemonSet")
-      .map((each) => () => noteGaps(cluster, each, ledger)),
+  scenarios: perWorkload(({ kind }) => kind === "DaemonSet", noteGaps),
   others: (pools) => `It is also missing from nodes of ${codes(pools, "and", 3)}.`,
 };

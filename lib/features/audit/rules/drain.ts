@@ -16,7 +16,7 @@ import { equalNodes, podKey } from "../equal-nodes";
 import type { Ledger } from "../ledger";
 import { isEasilyEmptied } from "../leeway";
 import { isKarpenterHeld, isSaidSafeToEvict, keepsEmptyDir } from "../marks";
-import { isLarge, type Rule, type Scenario, type Scope } from "../rule";
+import type { Rule, Scenario, Scope } from "../rule";
 import { recoveries, tollsOf } from "../tolls";
 import type { Audited } from "../workloads";
 
@@ -44,10 +44,10 @@ function noteObstacles(cluster: Cluster, audited: Audited, ledger: Ledger): void
   );
 }
 
-/** Makes the change, and records each workload whose budget never lets a pod go. `told` are the changes that equal it. */
-function noteStalls(cluster: Cluster, scope: Scope, ledger: Ledger, told: Change[], rough: boolean): ChangeResult {
+/** Makes the first of some equal changes, and records for each of them the workloads whose budget blocks it. */
+function noteStalls(cluster: Cluster, scope: Scope, ledger: Ledger, equal: Change[]): ChangeResult {
   return cluster.suppose((cluster) => {
-    const result = applyChanges(cluster, told.slice(0, 1), { honourBudgets: true, rough });
+    const result = applyChanges(cluster, equal.slice(0, 1), { honourBudgets: true, rough: scope.rough });
     if (result.guarded.length === 0) return result;
     const growing = recoveries(cluster, tollsOf(cluster, result, []));
     for (const [row, [held]] of groupBy(result.guarded, ({ pod }) => rowOfPod(cluster, pod))) {
@@ -59,7 +59,7 @@ function noteStalls(cluster: Cluster, scope: Scope, ledger: Ledger, told: Change
       const why = (): string => whyNotEvicted(cluster, held.pod, result);
       const [budgets, grows] = [budgetsOver(cluster, held.pod).map(fullName), growing.get(row)];
       if (isUnknown) ledger.addUnknown(audited, why);
-      for (const change of isUnknown ? [] : told) {
+      for (const change of isUnknown ? [] : equal) {
         const isDrain = change.kind === "drain";
         const what = isDrain ? `A drain of ${code(change.target)}` : `An upgrade of pool ${code(change.target)}`;
         const harm = { target: isDrain ? change.target : held.node, changes: [formatChange(change)], budgets };
@@ -84,7 +84,6 @@ function isEasilyDrained(cluster: Cluster, node: NodeInfo): boolean {
 }
 
 function budgetScenarios(cluster: Cluster, scope: Scope, ledger: Ledger): Scenario[] {
-  const rough = isLarge(cluster);
   const guards = new Map<string, boolean>();
   const isGuarded = (pod: Pod): boolean =>
     ensure(guards, podKey(cluster, pod), () => budgetsOver(cluster, pod).length > 0);
@@ -93,34 +92,28 @@ function budgetScenarios(cluster: Cluster, scope: Scope, ledger: Ledger): Scenar
     .filter((node) => drainablePods(node).some(isGuarded));
   // A drain can finish and leave a pod Pending. Its budget then stops the drain of the next node.
   const shortPools = new Set<string>();
-  const drains = equalNodes(
-    cluster,
-    nodes.map(({ name }) => name),
-  ).map((alike) => () => {
+  const drains = equalNodes(cluster, nodes).map((alike) => () => {
     const node = cluster.node(alike[0]);
-    if (!node || (rough && isEasilyDrained(cluster, node))) return;
-    const told = alike.map((target): Change => ({ kind: "drain", target }));
-    const { moves, guarded } = noteStalls(cluster, scope, ledger, told, rough);
+    if (!node || (scope.rough && isEasilyDrained(cluster, node))) return;
+    const changes = alike.map((target): Change => ({ kind: "drain", target }));
+    const { moves, guarded } = noteStalls(cluster, scope, ledger, changes);
     const isLeftShort = moves.some(({ pod, node, isBare }) => (!node || isBare) && isGuarded(pod));
     if (isLeftShort && guarded.length === 0) shortPools.add(cluster.poolOf(node).name);
   });
   const upgrades = unique(nodes.map((node) => cluster.poolOf(node).name)).map((target) => () => {
     if (!shortPools.has(target) || !cluster.pools.some(({ name }) => name === target)) return;
-    noteStalls(cluster, scope, ledger, [{ kind: "upgrade", target, surge: DEFAULT_SURGE }], rough);
+    noteStalls(cluster, scope, ledger, [{ kind: "upgrade", target, surge: DEFAULT_SURGE }]);
   });
   return [...drains, ...upgrades];
 }
 
 export const drain: Rule = {
-  name: "drain",
   scenarios(cluster, scope, ledger) {
     const evictable = [...scope.workloads.values()].filter(({ kind }) => kind !== "DaemonSet");
     const obstacles = (): void => {
       for (const audited of evictable) noteObstacles(cluster, audited, ledger);
     };
-    return [
-      ...(cluster.list("PodDisruptionBudget").length > 0 ? budgetScenarios(cluster, scope, ledger) : []),
-      obstacles,
-    ];
+    const hasBudgets = cluster.list("PodDisruptionBudget").length > 0;
+    return [...(hasBudgets ? budgetScenarios(cluster, scope, ledger) : []), obstacles];
   },
 };

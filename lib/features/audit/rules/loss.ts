@@ -12,7 +12,7 @@ import { nodesByZone, zoneOf } from "@/lib/simulate/scale-up/likeness";
 import { equalNodes } from "../equal-nodes";
 import type { Harm, Ledger } from "../ledger";
 import { isEasilyEmptied } from "../leeway";
-import { isLarge, type Rule, type Scope } from "../rule";
+import type { Rule, Scope } from "../rule";
 import { recoveries, type Toll, tollsOf, whyLost } from "../tolls";
 import type { Audited } from "../workloads";
 
@@ -29,7 +29,7 @@ interface Outcome {
 const CHANCE_EFFORT = 200;
 const BY_ORDER = "Which workloads go short depends on the order in which their pods are placed.";
 
-export function replicasLeft(after: number, before: number): string {
+function replicasLeft(after: number, before: number): string {
   if (before === 1) return "its only replica down";
   return `${after === 0 ? "none" : after} of its ${before} replicas running`;
 }
@@ -93,7 +93,7 @@ function outcomesOf(
   });
 }
 
-/** Whether a node's loss is known, without playing it, to leave nothing to tell. */
+/** Whether a node's loss is known, without playing it, to give no finding. */
 function isHarmless(cluster: Cluster, scope: Scope, node: NodeInfo): boolean {
   const pods = drainablePods(node);
   const holdsAllOf = ([row, here]: [string, Pod[]]): boolean =>
@@ -106,7 +106,8 @@ function isHarmless(cluster: Cluster, scope: Scope, node: NodeInfo): boolean {
 }
 
 /** Loses the first of some equal nodes, or a zone, and records the outcome for each of them. */
-function lose(cluster: Cluster, scope: Scope, ledger: Ledger, domain: Domain, targets: string[], rough: boolean): void {
+function lose(cluster: Cluster, scope: Scope, ledger: Ledger, domain: Domain, targets: string[]): void {
+  const { rough } = scope;
   const [first = ""] = targets;
   const [node] = nodesOf(cluster, domain, first);
   if (!node || (rough && domain === "node" && isHarmless(cluster, scope, node))) return;
@@ -118,9 +119,9 @@ function lose(cluster: Cluster, scope: Scope, ledger: Ledger, domain: Domain, ta
   const play = (options: ApplyOptions): boolean =>
     cluster.suppose((cluster) => {
       const outcomes = outcomesOf(cluster, scope, ledger, [domain, first], options);
-      const isNews = (each: Outcome): boolean =>
+      const isReported = (each: Outcome): boolean =>
         each.harm.severity !== "note" && ledger.isNewWorst(each.audited, harmAt(first, each));
-      if (!rough && !options.weighOrder && ledger.wantsWords && outcomes.some(isNews)) return false;
+      if (!rough && !options.weighOrder && ledger.wantsWords && outcomes.some(isReported)) return false;
       for (const each of outcomes) {
         for (const target of targets) {
           ledger.add(each.audited, harmAt(target, each), () => each.describe(`${domain} ${code(target)}`));
@@ -128,28 +129,26 @@ function lose(cluster: Cluster, scope: Scope, ledger: Ledger, domain: Domain, ta
       }
       return true;
     });
-  // Other orders of placement are played only for a loss that will be told of.
+  // Other orders of placement are played only for a loss that will be reported.
   if (!play({ rough })) play({ weighOrder: true, mostChanceOrders: Math.floor(CHANCE_EFFORT / cluster.nodes.length) });
 }
 
 export const nodeLoss: Rule = {
-  name: "node-loss",
   scenarios(cluster, scope, ledger) {
-    const rough = isLarge(cluster);
-    const occupied = scope.nodes.filter((name) => nodesOf(cluster, "node", name).flatMap(drainablePods).length > 0);
-    return equalNodes(cluster, occupied).map((alike) => () => lose(cluster, scope, ledger, "node", alike, rough));
+    const occupied = scope.nodes
+      .flatMap((name) => cluster.node(name) ?? [])
+      .filter((node) => drainablePods(node).length > 0);
+    return equalNodes(cluster, occupied).map((alike) => () => lose(cluster, scope, ledger, "node", alike));
   },
   others: (nodes) => `Losing ${codes(nodes, "or", 3)} hurts it too.`,
 };
 
 export const zoneLoss: Rule = {
-  name: "zone-loss",
   scenarios(cluster, scope, ledger) {
     // Nothing survives the loss of the only zone, and nobody needs to be told so for each workload.
     if (zoneNames(cluster).length < 2) return [];
-    const rough = isLarge(cluster);
     const zones = unique(scope.nodes.flatMap((name) => zoneOf(cluster.node(name)?.labels ?? {}) ?? [])).sort();
-    return zones.map((zone) => () => lose(cluster, scope, ledger, "zone", [zone], rough));
+    return zones.map((zone) => () => lose(cluster, scope, ledger, "zone", [zone]));
   },
   others: nodeLoss.others,
 };

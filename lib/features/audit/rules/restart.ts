@@ -14,8 +14,8 @@ import { createPod, deletePod } from "@/lib/simulate/lifecycle";
 import { Placer } from "@/lib/simulate/placer";
 import type { Ledger } from "../ledger";
 import { isSureOfNode } from "../leeway";
-import { isLarge, type Rule } from "../rule";
-import { scaleUpsFor } from "../scale-up";
+import { perWorkload, type Rule } from "../rule";
+import { scaleUpFor } from "../scale-up";
 import { type Audited, stillRunning } from "../workloads";
 
 /** Deletes a pod. If its replacement gets no node, `read` sees the cluster at that moment. */
@@ -35,11 +35,11 @@ export function ifStuckAfterRestart<Result extends NotPromise>(
   });
 }
 
-/** Equal replicas on nodes that are alike, and not overfull, fare alike. */
+/** Equal for replicas that get the same result: the same spec, on the same kind of node, which is not overfull. */
 function likenessOf(cluster: Cluster, pod: Pod): string {
-  const { labels, taints, unschedulable, object } = cluster.node(pod.spec.nodeName ?? "") ?? {};
   const { nodeName, affinity, topologySpreadConstraints } = pod.spec;
   const node = cluster.node(nodeName ?? "");
+  const { labels, taints, unschedulable, object } = node ?? {};
   const isOverfull = Object.keys(object?.status?.allocatable ?? {}).some((resource) => (node?.free(resource) ?? 0) < 0);
   if (affinity || topologySpreadConstraints || isOverfull) return pod.metadata.name;
   const selected = Object.keys(pod.spec.nodeSelector ?? {}).map((key) => labels?.[key]);
@@ -55,8 +55,7 @@ function restartEach(cluster: Cluster, audited: Audited, ledger: Ledger, rough: 
     ifStuckAfterRestart(cluster, pod, (cluster, subject, isUnknown) => {
       const describe = (): string => causeOf(subject, runFilters(cluster, subject.pod));
       if (isUnknown) return ledger.addUnknown(audited, describe);
-      const mayGrow = subject.state === "pending" && audited.kind !== "DaemonSet";
-      const [grows] = mayGrow ? scaleUpsFor(cluster, [{ pod: subject.pod, from: pod.spec.nodeName }]).values() : [];
+      const grows = scaleUpFor(cluster, audited, subject, pod.spec.nodeName);
       const isFirst = !grows && ledger.wantsWords && stuck.every((each) => each.grows);
       stuck.push({ alike, why: isFirst ? describe() : "", grows });
     });
@@ -73,26 +72,10 @@ function restartEach(cluster: Cluster, audited: Audited, ledger: Ledger, rough: 
       ? "Its only pod could not be scheduled again."
       : `${after === 0 ? "None" : count} of its ${before} pods could${after === 0 ? "" : " not"} be scheduled again, such as ${code(pod.metadata.name)}.`;
   const severity = grows ? "note" : after === 0 ? "outage" : "degraded";
-  ledger.add(
-    audited,
-    {
-      severity,
-      after,
-      target: pod.spec.nodeName,
-      changes: [`restart:${fullName(pod)}`],
-      recoversAfterScaleUp: grows ? true : undefined,
-    },
-    () => `${which} ${grows ? `It would recover after a scale-up of pool ${code(grows)}.` : why}`,
-  );
+  const failure = { target: pod.spec.nodeName, changes: [`restart:${fullName(pod)}`] };
+  const summary = `${which} ${grows ? `It would recover after a scale-up of pool ${code(grows)}.` : why}`;
+  ledger.add(audited, { severity, after, ...failure, recoversAfterScaleUp: grows ? true : undefined }, () => summary);
 }
 
 /** Deletes each pod alone, as a crash of its node's runtime or an eviction would. */
-export const restart: Rule = {
-  name: "restart",
-  scenarios(cluster, { workloads }, ledger) {
-    const rough = isLarge(cluster);
-    return [...workloads.values()]
-      .filter(({ pods }) => pods.length > 0)
-      .map((each) => () => restartEach(cluster, each, ledger, rough));
-  },
-};
+export const restart: Rule = { scenarios: perWorkload(({ pods }) => pods.length > 0, restartEach) };

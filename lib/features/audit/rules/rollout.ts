@@ -8,10 +8,10 @@ import { summaryParts } from "@/lib/report/words/summary";
 import { runFilters } from "@/lib/scheduler/run-filters";
 import { isRestartable, nameWithKind } from "@/lib/simulate/changes/targets";
 import { playRollout, type Rollout } from "@/lib/simulate/controllers/rollout";
-import type { Ledger } from "../ledger";
+import type { Harm, Ledger } from "../ledger";
 import { isEasilyRolledOut } from "../leeway";
-import { isLarge, type Rule } from "../rule";
-import { scaleUpsFor } from "../scale-up";
+import { perWorkload, type Rule } from "../rule";
+import { scaleUpFor } from "../scale-up";
 import type { Audited } from "../workloads";
 
 /** Rolls a workload out again, unchanged. If that stalls, `read` sees the cluster at that moment. */
@@ -36,29 +36,21 @@ function rollOut(cluster: Cluster, audited: Audited, ledger: Ledger, rough: bool
     // The diagnosis has a next step too, but the fixes give one that was tried.
     const why = (): string => summaryParts(diagnose(stuck, runFilters(cluster, stuck.pod))).cause;
     if (unknown) return ledger.addUnknown(audited, why);
-    const mayGrow = stuck.state === "pending" && workload.kind !== "DaemonSet";
-    const from = audited.pods[0]?.spec.nodeName;
-    const [grows] = mayGrow ? scaleUpsFor(cluster, [{ pod: stuck.pod, from }]).values() : [];
+    const grows = scaleUpFor(cluster, audited, stuck, audited.pods[0]?.spec.nodeName);
     const changes = [`restart:${nameWithKind(workload)}`];
     if (grows) {
       const summary = `Its next rollout has no room for a new pod, and would go on after a scale-up of pool ${code(grows)}.`;
       return ledger.add(audited, { severity: "note", changes, recoversAfterScaleUp: true }, () => summary);
     }
-    ledger.add(
-      audited,
-      { severity: "blocked", changes, orderDependent: orderDependent || undefined },
-      () =>
-        `Its next rollout ${orderDependent ? "may" : "would"} stall with ${placed.length} of ${replicas} pods replaced. ${why()}`,
-    );
+    const stall = `Its next rollout ${orderDependent ? "may" : "would"} stall with ${placed.length} of ${replicas} pods replaced.`;
+    const harm: Harm = { severity: "blocked", changes, orderDependent: orderDependent || undefined };
+    ledger.add(audited, harm, () => `${stall} ${why()}`);
   });
 }
 
 export const rollout: Rule = {
-  name: "rollout",
-  scenarios(cluster, { workloads }, ledger) {
-    const rough = isLarge(cluster);
-    return [...workloads.values()]
-      .filter(({ workload, pods: [pod] }) => workload && pod && isRestartable(workload) && usesDefaultScheduler(pod))
-      .map((each) => () => rollOut(cluster, each, ledger, rough));
-  },
+  scenarios: perWorkload(
+    ({ workload, pods: [pod] }) => workload && pod && isRestartable(workload) && usesDefaultScheduler(pod),
+    rollOut,
+  ),
 };

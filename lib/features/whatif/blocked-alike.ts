@@ -14,7 +14,10 @@ import { gangId } from "@/lib/simulate/queues/gangs";
  * Equal for blocked pods of different workloads that every node refuses for the same reasons. Undefined for a pod whose
  * name, labels or neighbours could matter.
  */
-export function twinKeyOf(cluster: Cluster, { pod, verdict, isBare, isHeld, isRefused }: Move): string | undefined {
+export function blockedAlikeKey(
+  cluster: Cluster,
+  { pod, verdict, isBare, isHeld, isRefused }: Move,
+): string | undefined {
   const kind = controllerRef(pod)?.kind;
   if (verdict !== "blocked" || isBare || isHeld || isRefused || kind === "DaemonSet" || gangId(pod)) return undefined;
   if (!isJudgedByDemand(new SchedulingCycle(cluster, pod))) return undefined;
@@ -28,13 +31,13 @@ function storageNames(cluster: Cluster, pod: Pod): string[] {
 }
 
 /** Whether an entry speaks of its workload, and so cannot serve another. */
-export function isPersonal({ summary, preemption, workload, queue }: ReportEntry): boolean {
+export function mentionsWorkload({ summary, preemption, workload, queue }: ReportEntry): boolean {
   const text = `${summary} ${preemption?.text}`;
   return queue !== undefined || /\bits own\b|\breplicas?\b/i.test(text) || text.includes(code(workload?.name ?? ""));
 }
 
-/** The entry of `model`, for its twin `pod`: with that pod's name, workload, claims and volumes. */
-export function entryForTwin(cluster: Cluster, entry: ReportEntry, model: Pod, pod: Pod): ReportEntry {
+/** The entry of `model`, for a `pod` with the same key: with that pod's name, workload, claims and volumes. */
+export function copyEntryFor(cluster: Cluster, entry: ReportEntry, model: Pod, pod: Pod): ReportEntry {
   const own = storageNames(cluster, pod);
   const names = new Map(storageNames(cluster, model).map((name, index) => [name, own[index]]));
   const renamed = (text: string): string => text.replace(/`[^`]*`/g, (name) => names.get(name) ?? name);
