@@ -1,4 +1,5 @@
 import { boundedCache } from "@/lib/base/bounded-cache";
+import { forbidsScheduling } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
 
 /** A `symptom` marks a node that is unwell, starting or leaving. The rest reserve a node on purpose. */
@@ -56,3 +57,8 @@ export const taintKind = boundedCache(({ key, value = "" }: Taint): TaintKind =>
   if (isSymptom(key)) return "symptom";
   return DELIBERATE.find(([, pattern]) => pattern.test(`${key}=${value}`))?.[0] ?? "dedicated";
 });
+
+/** The taint keeps pods out on purpose, and not because the node is unwell, starting or leaving. */
+export function isDeliberate(taint: Taint): boolean {
+  return forbidsScheduling(taint) && taintKind(taint) !== "symptom";
+}

@@ -5,10 +5,10 @@ import { controllerRef } from "@/lib/cluster/ownership";
 import { platformOf } from "@/lib/cluster/platform-taints";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import type { Subject } from "@/lib/cluster/subject";
-import { taintKind } from "@/lib/cluster/taint-kinds";
+import { isDeliberate, taintKind } from "@/lib/cluster/taint-kinds";
 import { isFinished } from "@/lib/k8s/pods";
 import { matchesNodeTerm } from "@/lib/k8s/selectors";
-import { forbidsScheduling, matchesTaint, tolerates } from "@/lib/k8s/tolerations";
+import { matchesTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { SchedulingCycle } from "@/lib/scheduler/cycle";
@@ -42,7 +42,6 @@ function reserves(taint: Taint): boolean {
 
 /** A pool has a taint if most of its nodes do. */
 function taintedPools(cluster: Cluster): Reserved[] {
-  const isDeliberate = (taint: Taint): boolean => forbidsScheduling(taint) && taintKind(taint) !== "symptom";
   const find = (): Reserved[] =>
     cluster.pools.flatMap((pool) => {
       const taints = pool.nodes.flatMap((node) => node.taints.filter(isDeliberate));

@@ -3,7 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { taintKind } from "@/lib/cluster/taint-kinds";
-import { labelValue, matchesValue } from "@/lib/k8s/selectors";
+import { labelValue, matchesValue, OS_LABEL } from "@/lib/k8s/selectors";
 import { forbidsScheduling, formatTaint } from "@/lib/k8s/tolerations";
 import type { Labels, Requirement } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
@@ -12,9 +12,6 @@ import { mostDevicesIn } from "@/lib/scheduler/plugins/dynamic-resources/device-
 // Look-ups over all nodes. Each is made once per state of the nodes, and shared by all pods.
 
 const NODES = ["Node"];
-
-export const OS_LABEL = "kubernetes.io/os";
-export const ARCH_LABEL = "kubernetes.io/arch";
 
 /** By key, then by value: how many bear that label. */
 export type LabelCounts = ReadonlyMap<string, ReadonlyMap<string, number>>;

@@ -5,9 +5,9 @@ import type { NodeInfo } from "@/lib/cluster/node-info";
 import { placementRuleFor } from "@/lib/cluster/policy";
 import { POOL_SOURCES } from "@/lib/cluster/pools/detect";
 import type { Pool } from "@/lib/cluster/pools/pool";
-import { taintKind } from "@/lib/cluster/taint-kinds";
+import { isDeliberate } from "@/lib/cluster/taint-kinds";
 import { selectsNode } from "@/lib/k8s/selectors";
-import { forbidsScheduling, tolerates } from "@/lib/k8s/tolerations";
+import { tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { Pod, PodSpec } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
@@ -22,8 +22,7 @@ export interface PolicyBreach {
 
 /** Whether a pod's selectors and tolerations let it onto a node. Being full or unwell does not last, so it is ignored. */
 export function admits(spec: PodSpec, node: NodeInfo): boolean {
-  const keepsOut = (taint: Taint): boolean =>
-    forbidsScheduling(taint) && taintKind(taint) !== "symptom" && !tolerates(spec.tolerations, taint);
+  const keepsOut = (taint: Taint): boolean => isDeliberate(taint) && !tolerates(spec.tolerations, taint);
   return selectsNode(spec, node) && !node.taints.some(keepsOut);
 }
 

@@ -1,7 +1,7 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { claimNames, isBound, SELECTED_NODE, storageClassOf, waitsForConsumer } from "@/lib/k8s/claims";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { allContainers } from "@/lib/k8s/requests";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { networkAgent, storageAgent } from "./agents";
@@ -150,7 +150,7 @@ function ofContainer(
   if (/^Failed(Mount|AttachVolume|MapVolume)$/.test(reason)) {
     const claims = claimsOf(cluster, pod);
     const named = claims.filter(({ spec }) => spec.volumeName && message.includes(spec.volumeName));
-    return { type: "mount", claims: (named.length > 0 ? named : claims).map(({ metadata }) => metadata.name) };
+    return { type: "mount", claims: namesOf(named.length > 0 ? named : claims) };
   }
   return reason === "" || JUST_WAITING.includes(reason) ? undefined : { type: "other" };
 }

@@ -124,6 +124,10 @@ export function fullName({ metadata: { namespace, name } }: KubeObject): string 
   return namespace ? `${namespace}/${name}` : name;
 }
 
+export function namesOf(objects: readonly KubeObject[]): string[] {
+  return objects.map(({ metadata }) => metadata.name);
+}
+
 export function namespaceOf(object: KubeObject): string {
   return object.metadata.namespace ?? "default";
 }

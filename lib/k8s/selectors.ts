@@ -3,6 +3,8 @@ import type { LabelSelector, Labels, NodeSelector, NodeSelectorTerm, Requirement
 import type { PodAffinityTerm, PodSpec } from "./types/pod";
 
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
+export const OS_LABEL = "kubernetes.io/os";
+export const ARCH_LABEL = "kubernetes.io/arch";
 export const ZONE_LABEL = "topology.kubernetes.io/zone";
 export const REGION_LABEL = "topology.kubernetes.io/region";
 export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";

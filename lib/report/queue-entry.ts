@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
 import type { Cause } from "@/lib/diagnose/cause";
 import { flavorsIn } from "@/lib/diagnose/queues/kueue";
+import { namesOf } from "@/lib/k8s/kinds";
 import { formatAmount } from "@/lib/k8s/quantity";
 import type { ClusterQueue } from "@/lib/k8s/types/queue";
 import { quotaNodeOf, withAncestors } from "@/lib/simulate/queues/cohorts";
@@ -119,7 +120,7 @@ export function queueEntry(cluster: Cluster, subject: Subject): QueueEntry | und
   const { workload, queue } = standing;
   const line = queue && lineOf(cluster, queue);
   const place = line?.places.get(workload);
-  const flavors = flavorsIn(standing).map(({ metadata }) => metadata.name);
+  const flavors = namesOf(flavorsIn(standing));
   return {
     workload: workload.metadata.name || undefined,
     localQueue: workload.spec.queueName,

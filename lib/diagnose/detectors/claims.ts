@@ -1,6 +1,6 @@
 import { maxBy } from "@/lib/base/collections";
 import { claimSize, NO_PROVISIONER, storageClassOf, volumeSize } from "@/lib/k8s/claims";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { matchesNodeSelector } from "@/lib/k8s/selectors";
 import type { PersistentVolume, PersistentVolumeClaim } from "@/lib/k8s/types/storage";
 import type { FilterReason } from "@/lib/scheduler/filter-result";
@@ -50,8 +50,7 @@ function unbound(blockage: Blockage, reason: ReasonOf<"claim-unbound">): Cause {
   const { cluster, pod } = blockage;
   const claim = cluster.get("PersistentVolumeClaim", reason.claim, namespaceOf(pod));
   const classes = cluster.list("StorageClass");
-  const names = classes.map(({ metadata }) => metadata.name);
-  const meant = reason.why === "class-missing" ? closest(reason.storageClass ?? "", names)?.text : undefined;
+  const meant = reason.why === "class-missing" ? closest(reason.storageClass ?? "", namesOf(classes))?.text : undefined;
   const event = claim && latestEvent(cluster, [claim], ["ProvisioningFailed"])?.message;
   const problem = claim && provisioningProblem(cluster, claim);
   const released = releasedFor(blockage, reason.claim);

@@ -1,5 +1,6 @@
 import type { Subject } from "@/lib/cluster/subject";
 import { isBound, SELECTED_NODE } from "@/lib/k8s/claims";
+import { namesOf } from "@/lib/k8s/kinds";
 import { DEFAULT_SCHEDULER, isTerminating, podCondition } from "@/lib/k8s/pods";
 import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { hasKnownScheduler } from "@/lib/scheduler/profiles";
@@ -58,7 +59,7 @@ function awaitingVolume({ cluster, pod }: FilterResult): Cause | undefined {
   if (!first) return undefined;
   return {
     code: "awaiting-volume",
-    claims: waiting.map(({ metadata }) => metadata.name),
+    claims: namesOf(waiting),
     node: first.metadata.annotations?.[SELECTED_NODE],
     provisioner: provisionerOf(cluster, first),
     problem: waiting.flatMap((claim) => provisioningProblem(cluster, claim) ?? [])[0],

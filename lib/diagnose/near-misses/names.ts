@@ -1,5 +1,5 @@
 import type { Cluster } from "@/lib/cluster/cluster";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { DEFAULT_SCHEDULER } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { liveSchedulers } from "../schedulers";
@@ -25,11 +25,7 @@ export function nameMisses(cluster: Cluster, pod: Pod): NearMiss[] {
   const { schedulerName, priorityClassName, runtimeClassName, volumes = [] } = pod.spec;
   const among = (field: NamedField, written: string | undefined, kind: string, namespace?: string): NearMiss[] => {
     if (!written || cluster.get(kind, written, namespace) || cluster.gap(kind, namespace)) return [];
-    return nameMiss(
-      field,
-      written,
-      cluster.list(kind, namespace).map(({ metadata }) => metadata.name),
-    );
+    return nameMiss(field, written, namesOf(cluster.list(kind, namespace)));
   };
   return [
     ...schedulerMiss(cluster, schedulerName),

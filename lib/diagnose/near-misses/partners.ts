@@ -1,6 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { matchesSelector, matchesValue, requiredPodAffinity, requirementsOf } from "@/lib/k8s/selectors";
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { Pod, PodAffinityTerm } from "@/lib/k8s/types/pod";
@@ -17,7 +17,7 @@ export function searchedNamespaces(cluster: Cluster, pod: Pod, term: PodAffinity
   const selected = cluster
     .list("Namespace")
     .filter(({ metadata }) => matchesSelector(namespaceSelector, metadata.labels));
-  return unique([...namespaces, ...selected.map(({ metadata }) => metadata.name)]);
+  return unique([...namespaces, ...namesOf(selected)]);
 }
 
 /** Unplaced pods, other than this one, that the term would accept. */

@@ -1,9 +1,9 @@
 import { sumBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
+import { namesOf } from "@/lib/k8s/kinds";
 import { usesDefaultScheduler } from "@/lib/k8s/pods";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { type Gang, gangId } from "@/lib/simulate/queues/gangs";
-import { namesOf } from "@/lib/simulate/queues/objects";
 import { meantBy } from "@/lib/simulate/queues/route";
 import { placeTogether, roomiestDomain } from "@/lib/simulate/queues/together";
 import { blockersIfBlocked } from "../blockers";

@@ -3,6 +3,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { placementRuleFor } from "@/lib/cluster/policy";
 import type { Pool } from "@/lib/cluster/pools/pool";
+import { isDeliberate } from "@/lib/cluster/taint-kinds";
 import { poolNames } from "@/lib/diagnose/node-facts";
 import { admits } from "@/lib/diagnose/policy";
 import { selectsNode } from "@/lib/k8s/selectors";
@@ -10,7 +11,6 @@ import { formatTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import { requiring, tolerating } from "../plan/spec-edits";
 import { confinedTo, hostnameRequirement, pinnedTo } from "../search/confine";
-import { isDeliberate } from "../search/remedies/taints";
 import { isAgent, type Member } from "./members";
 
 /** Where a member should run, and the spec that puts it there. */

@@ -80,7 +80,3 @@ export function refusalOf(workload: KueueWorkload): Condition | undefined {
 export function isStopped({ spec }: LocalQueue | ClusterQueue): boolean {
   return (spec.stopPolicy ?? "None") !== "None";
 }
-
-export function namesOf(objects: readonly KubeObject[]): string[] {
-  return objects.map(({ metadata }) => metadata.name);
-}

@@ -1,7 +1,7 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import { controllerRef } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
-import { kindKey, namespaceOf } from "@/lib/k8s/kinds";
+import { kindKey, namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { hasKueueGate, PRIORITY_CLASS_LABEL, QUEUE_LABEL } from "@/lib/k8s/queues";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -10,7 +10,7 @@ import type { Job } from "@/lib/k8s/types/workload";
 import { replicasOf } from "@/lib/k8s/workloads";
 import { withFlavors } from "./flavors";
 import type { Hold } from "./hold";
-import { getKueue, kueueGap, listKueue, namesOf } from "./objects";
+import { getKueue, kueueGap, listKueue } from "./objects";
 import { podSetOf } from "./pod-sets";
 import { meantBy } from "./route";
 import { type Standing, standingOf } from "./standing";

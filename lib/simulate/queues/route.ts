@@ -1,22 +1,13 @@
 import { unique } from "@/lib/base/collections";
 import { nearNames } from "@/lib/base/did-you-mean";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import type { ClusterQueue, KueueWorkload, LocalQueue } from "@/lib/k8s/types/queue";
 import { quotaNodeOf, withAncestors } from "./cohorts";
 import { flavorNames } from "./flavors";
 import type { QueueFault, QueueKindName, RouteHold } from "./hold";
 import { admitsNamespace } from "./line";
-import {
-  conditionThatIs,
-  getKueue,
-  isStopped,
-  type KueueKind,
-  kueueGap,
-  listKueue,
-  namesOf,
-  refusalOf,
-} from "./objects";
+import { conditionThatIs, getKueue, isStopped, type KueueKind, kueueGap, listKueue, refusalOf } from "./objects";
 
 /** The way from a Workload through its LocalQueue to a ClusterQueue, as far as it goes. */
 export interface Route {

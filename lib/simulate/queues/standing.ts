@@ -1,12 +1,12 @@
 import { ensure, unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { namespaceOf } from "@/lib/k8s/kinds";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { ADMISSION_GATED_BY } from "@/lib/k8s/queues";
 import type { ClusterQueue, KueueWorkload, PodSet, ResourceFlavor } from "@/lib/k8s/types/queue";
 import { type Assignment, assignFlavors } from "./assignment";
 import type { Hold, PendingCheck } from "./hold";
 import { isBackingOff, lineOf } from "./line";
-import { conditionThatIs, getKueue, isAdmitted, namesOf, QUOTA_KINDS, refusalOf } from "./objects";
+import { conditionThatIs, getKueue, isAdmitted, QUOTA_KINDS, refusalOf } from "./objects";
 import { quotaHolds } from "./quota-holds";
 import { type Route, routeOf } from "./route";
 import { isVariant, type Owner, openWorkloads, ownerOf } from "./workloads";

@@ -1,11 +1,11 @@
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { formatAmount } from "@/lib/k8s/quantity";
-import { INSTANCE_TYPE_LABEL, labelValue } from "@/lib/k8s/selectors";
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, labelValue } from "@/lib/k8s/selectors";
 import type { Labels, Requirement, ResourceList } from "@/lib/k8s/types/meta";
 import { byMachine, usualLabels } from "./likeness";
 import type { NodeGroup } from "./node-group";
-import { ARCH_LABEL, allows, describesMachine, exampleValues, listedValues, requirementsOn } from "./requirements";
+import { allows, describesMachine, exampleValues, listedValues, requirementsOn } from "./requirements";
 
 /** A kind of machine that a group can add. */
 export interface Machine {

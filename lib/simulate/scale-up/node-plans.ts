@@ -1,6 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { HOSTNAME_LABEL, labelValue, REGION_LABEL, selectsNode, ZONE_LABEL } from "@/lib/k8s/selectors";
+import { HOSTNAME_LABEL, labelValue, OS_LABEL, REGION_LABEL, selectsNode, ZONE_LABEL } from "@/lib/k8s/selectors";
 import type { Labels, Requirement } from "@/lib/k8s/types/meta";
 import type { Taint } from "@/lib/k8s/types/node";
 import type { PodSpec } from "@/lib/k8s/types/pod";
@@ -15,7 +15,6 @@ import {
   exampleValues,
   listedValues,
   OLD_KEYS,
-  OS_LABEL,
   requirementsOn,
 } from "./requirements";
 

@@ -1,6 +1,8 @@
 import {
+  ARCH_LABEL,
   INSTANCE_TYPE_LABEL,
   matchesValue,
+  OS_LABEL,
   REGION_LABEL,
   requiredNodeAffinity,
   requirementsOf,
@@ -9,9 +11,6 @@ import {
 import type { Requirement } from "@/lib/k8s/types/meta";
 import type { PodSpec } from "@/lib/k8s/types/pod";
 import { BETA_REGION_LABEL, BETA_ZONE_LABEL } from "@/lib/scheduler/volumes/in-tree";
-
-export const ARCH_LABEL = "kubernetes.io/arch";
-export const OS_LABEL = "kubernetes.io/os";
 
 /** The kubelet still sets the old keys beside the new. */
 export const OLD_KEYS: ReadonlyMap<string, string> = new Map([

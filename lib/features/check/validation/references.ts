@@ -1,8 +1,7 @@
 import { nearNames } from "@/lib/base/did-you-mean";
 import { code } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
-import { namespaceOf } from "@/lib/k8s/kinds";
-import type { KubeObject } from "@/lib/k8s/types/meta";
+import { namesOf, namespaceOf } from "@/lib/k8s/kinds";
 import { isWorkload, templateOf, templatePath } from "@/lib/k8s/workloads";
 import type { Input, Runnable } from "../manifests/input";
 import type { Refusal } from "./field";
@@ -11,10 +10,6 @@ export interface References {
   refusals: Refusal[];
   /** What could not be looked up. */
   notes: string[];
-}
-
-function namesOf(objects: readonly KubeObject[]): string[] {
-  return objects.map(({ metadata }) => metadata.name);
 }
 
 function perhaps(written: string, names: string[]): string {

@@ -1,12 +1,14 @@
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { nodeRequirements } from "@/lib/diagnose/near-misses/labels";
-import { ARCH_LABEL, nodesMeeting, OS_LABEL } from "@/lib/diagnose/node-facts";
+import { nodesMeeting } from "@/lib/diagnose/node-facts";
 import {
+  ARCH_LABEL,
   formatRequirement,
   INSTANCE_TYPE_LABEL,
   isEmptyTerm,
   matchesRequirement,
   matchesValue,
+  OS_LABEL,
   REGION_LABEL,
   requiredNodeAffinity,
   selectsNode,

@@ -1,13 +1,14 @@
 import { listed } from "@/lib/base/english";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { platformOf } from "@/lib/cluster/platform-taints";
-import { type TaintKind, taintKind } from "@/lib/cluster/taint-kinds";
+import { isDeliberate, type TaintKind, taintKind } from "@/lib/cluster/taint-kinds";
 import { nodeRequirements } from "@/lib/diagnose/near-misses/labels";
-import { ARCH_LABEL, isExtendedResource, nodesMeeting } from "@/lib/diagnose/node-facts";
+import { isExtendedResource, nodesMeeting } from "@/lib/diagnose/node-facts";
 import { policyPools } from "@/lib/diagnose/policy";
 import { substitutesOn } from "@/lib/diagnose/substitutes";
 import { podRequests } from "@/lib/k8s/requests";
-import { forbidsScheduling, formatTaint, tolerates } from "@/lib/k8s/tolerations";
+import { ARCH_LABEL } from "@/lib/k8s/selectors";
+import { formatTaint, tolerates } from "@/lib/k8s/tolerations";
 import type { Taint } from "@/lib/k8s/types/node";
 import { tolerating, withSpec } from "../../plan/spec-edits";
 import { confinedTo, selectorCaveat, selectsReserved } from "../confine";
@@ -54,10 +55,6 @@ function selectsOnPurpose({ cluster, target, placement, node, onlyCorrected }: O
     const meeting = nodesMeeting(cluster, requirement);
     return meeting.length < cluster.nodes.length && meeting.includes(node) && meeting.every(isReserved);
   });
-}
-
-export function isDeliberate(taint: Taint): boolean {
-  return forbidsScheduling(taint) && taintKind(taint) !== "symptom";
 }
 
 /** The pod asks for a device of these nodes, or tolerates another of their taints by name. */

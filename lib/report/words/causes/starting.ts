@@ -6,6 +6,7 @@ import type { CauseOf, StartCause } from "@/lib/diagnose/cause";
 import { rejectionCure, startCure } from "@/lib/diagnose/cures";
 import type { StartProblem } from "@/lib/diagnose/start-problems";
 import { NOT_READY, symptomOf } from "@/lib/diagnose/symptoms";
+import { namesOf } from "@/lib/k8s/kinds";
 import { reasonClause } from "@/lib/scheduler/reasons";
 import type { CauseMessage, CauseMessages } from "../cause-message";
 import { holderName, quoteIfAny } from "../phrases";
@@ -14,10 +15,9 @@ import { agentClause, agentRemedy } from "./selection";
 const scheduled = (node: string): string => `scheduling is done: it is on node ${code(node)}`;
 
 function heldClause({ claim, holders, nodes, attachment }: StartProblem & { type: "volume-held" }): string {
-  const users = holders.map((holder) => {
-    const pods = holder.pods.map(({ metadata }) => metadata.name);
-    return holder.own ? `its own pod ${codes(pods, "and", 2)}` : holderName(holder);
-  });
+  const users = holders.map((holder) =>
+    holder.own ? `its own pod ${codes(namesOf(holder.pods), "and", 2)}` : holderName(holder),
+  );
   const where = nodes.length > 0 ? `node ${codes(unique(nodes))}` : "another node";
   const held =
     users.length > 0

@@ -13,6 +13,7 @@ import { isTemplateClaim, provisioningCure, releaseCure } from "@/lib/diagnose/c
 import type { ProvisioningProblem } from "@/lib/diagnose/provisioning";
 import { isNodeKey } from "@/lib/diagnose/volume-ties";
 import { isDefaultClass, NO_PROVISIONER, SELECTED_NODE } from "@/lib/k8s/claims";
+import { namesOf } from "@/lib/k8s/kinds";
 import { domainNoun } from "@/lib/k8s/words";
 import { type Reason, reasonClause } from "@/lib/scheduler/reasons";
 import type { CauseMessage, CauseMessages } from "../cause-message";
@@ -86,7 +87,7 @@ function releasedMessage({ volume, claim }: Released): CauseMessage {
 function unbound({ reason, claim, classes, meant, event, problem, released }: CauseOf<"claim-unbound">): CauseMessage {
   if (released) return releasedMessage(released);
   if (problem) return provisioningMessage(problem);
-  const names = classes.map(({ metadata }) => metadata.name);
+  const names = namesOf(classes);
   const said = `${clauseOf(reason)}${quoteIfAny(event)}`;
   const choose =
     names.length > 0
