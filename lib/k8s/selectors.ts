@@ -68,6 +68,18 @@ export function requirementsOf({ matchLabels = {}, matchExpressions = [] }: Labe
   return [...equalities, ...matchExpressions];
 }
 
+/** A requirement on each of these keys that `labels` has, with its value there. `matchLabelKeys` works this way. */
+export function requirementsFrom(labels: Labels | undefined, keys: readonly string[], operator = "In"): Requirement[] {
+  return keys.flatMap((key) => {
+    const value = labelValue(labels, key);
+    return value === undefined ? [] : { key, operator, values: [value] };
+  });
+}
+
+export function selectorByName(nodeNames: string[]): NodeSelector {
+  return { nodeSelectorTerms: [{ matchFields: [{ key: "metadata.name", operator: "In", values: nodeNames }] }] };
+}
+
 export function isEmptySelector(selector: LabelSelector): boolean {
   return requirementsOf(selector).length === 0;
 }

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/collections";
 import type { Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { namespaceOf } from "@/lib/k8s/kinds";
+import { selectorByName } from "@/lib/k8s/selectors";
 import type { AllocatedDevice, ResourceClaim } from "@/lib/k8s/types/device";
 import type { NodeSelector, Requirement } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
@@ -43,7 +44,7 @@ function reachOf(picks: Pick[], node: NodeInfo): NodeSelector | undefined {
     slice.spec.perDeviceNodeSelection ? device : slice.spec,
   );
   if (reaches.some(({ nodeName }) => nodeName) || picks.some(({ offer }) => offer.device.bindsToNode))
-    return { nodeSelectorTerms: [{ matchFields: [{ key: "metadata.name", operator: "In", values: [node.name] }] }] };
+    return selectorByName([node.name]);
   const terms = reaches.flatMap(({ nodeSelector }) => nodeSelector?.nodeSelectorTerms ?? []);
   const all = (field: "matchExpressions" | "matchFields"): Requirement[] => terms.flatMap((term) => term[field] ?? []);
   if (terms.length === 0) return undefined;

@@ -2,7 +2,7 @@ import { maxBy } from "@/lib/base/collections";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { BIND_COMPLETED, isDefaultClass, storageClassOf, waitsForConsumer } from "@/lib/k8s/claims";
-import { ZONE_LABEL } from "@/lib/k8s/selectors";
+import { requirementsFrom, ZONE_LABEL } from "@/lib/k8s/selectors";
 import type { NodeSelector } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { PersistentVolume, PersistentVolumeClaim, StorageClass } from "@/lib/k8s/types/storage";
@@ -85,10 +85,7 @@ export function createClaim(cluster: Hypothesis, manifest: PersistentVolumeClaim
 function homeOf(cluster: Cluster, { claim, storageClass }: WaitingClaim, node: NodeInfo): NodeSelector | undefined {
   const driver = cluster.get("CSINode", node.name)?.spec.drivers?.find(({ name }) => name === storageClass.provisioner);
   const keys = driver?.topologyKeys ?? (claim.spec.accessModes?.includes("ReadWriteMany") ? [] : [ZONE_LABEL]);
-  const matchExpressions = keys.flatMap((key) => {
-    const value = node.labels[key];
-    return value === undefined ? [] : { key, operator: "In", values: [value] };
-  });
+  const matchExpressions = requirementsFrom(node.labels, keys);
   return matchExpressions.length > 0 ? { nodeSelectorTerms: [{ matchExpressions }] } : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { formatAmount } from "@/lib/k8s/quantity";
 import { allContainers, containerRequests, isPodLevelResource } from "@/lib/k8s/requests";
-import { formatRequirement, labelValue } from "@/lib/k8s/selectors";
+import { formatRequirement, requirementsFrom } from "@/lib/k8s/selectors";
 import type { LabelSelector, Requirement } from "@/lib/k8s/types/meta";
 import type { PodAffinityTerm, PodSpec } from "@/lib/k8s/types/pod";
 import type { Admission, AdmissionStep } from "./step";
@@ -73,15 +73,13 @@ export const mergeLabelKeys: AdmissionStep = ({ pod: { spec, metadata }, additio
     ...(features.MatchLabelKeysInPodAffinity ? affinityTerms(spec) : []),
     ...(features.MatchLabelKeysInPodTopologySpreadSelectorMerge ? (spec.topologySpreadConstraints ?? []) : []),
   ];
-  const ownValues = (keys: string[] = [], operator: string): Requirement[] =>
-    keys.flatMap((key) => {
-      const value = labelValue(metadata.labels, key);
-      return value === undefined ? [] : { key, operator, values: [value] };
-    });
   for (const rule of keyed) {
     const selector = rule.labelSelector;
     if (!selector) continue;
-    const merged = [...ownValues(rule.matchLabelKeys, "In"), ...ownValues(rule.mismatchLabelKeys, "NotIn")];
+    const merged = [
+      ...requirementsFrom(metadata.labels, rule.matchLabelKeys ?? []),
+      ...requirementsFrom(metadata.labels, rule.mismatchLabelKeys ?? [], "NotIn"),
+    ];
     const fresh = merged.filter((requirement) => !isIn(selector, requirement));
     if (fresh.length === 0) continue;
     rule.labelSelector = { ...selector, matchExpressions: [...(selector.matchExpressions ?? []), ...fresh] };

@@ -1,5 +1,5 @@
 import type { NodeInfo } from "@/lib/cluster/node-info";
-import { requiredNodeAffinity, selectsNode } from "@/lib/k8s/selectors";
+import { requiredNodeAffinity, selectorByName, selectsNode } from "@/lib/k8s/selectors";
 import { firstUntolerated } from "@/lib/k8s/tolerations";
 import type { Pod, PodSpec, Toleration } from "@/lib/k8s/types/pod";
 
@@ -30,10 +30,9 @@ export function wantsDaemon(spec: PodSpec, node: NodeInfo): boolean {
 
 /** The controller replaces the required node affinity with one term that names the node. */
 export function pinnedTo(spec: PodSpec, nodeName: string): PodSpec {
-  const term = { matchFields: [{ key: "metadata.name", operator: "In", values: [nodeName] }] };
   const nodeAffinity = {
     ...spec.affinity?.nodeAffinity,
-    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [term] },
+    requiredDuringSchedulingIgnoredDuringExecution: selectorByName([nodeName]),
   };
   return { ...spec, affinity: { ...spec.affinity, nodeAffinity } };
 }

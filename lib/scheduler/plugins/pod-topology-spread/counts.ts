@@ -2,7 +2,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import { type Placements, tallyOf } from "@/lib/cluster/placements";
 import { domainOf, NO_DOMAIN, type Topology, topologyOf } from "@/lib/cluster/topology";
 import { namespaceOf } from "@/lib/k8s/kinds";
-import { isEmptySelector, labelValue } from "@/lib/k8s/selectors";
+import { isEmptySelector, requirementsFrom } from "@/lib/k8s/selectors";
 import { firstUntolerated, honouredTolerations } from "@/lib/k8s/tolerations";
 import type { LabelSelector } from "@/lib/k8s/types/meta";
 import type { Pod, SpreadConstraint } from "@/lib/k8s/types/pod";
@@ -30,10 +30,7 @@ export interface SpreadCounts extends Omit<Eligibility, "amongEligible"> {
 
 function effectiveSelector(pod: Pod, { labelSelector, matchLabelKeys }: SpreadConstraint): LabelSelector | undefined {
   if (!labelSelector || !matchLabelKeys) return labelSelector;
-  const own = matchLabelKeys.flatMap((key) => {
-    const value = labelValue(pod.metadata.labels, key);
-    return value === undefined ? [] : { key, operator: "In", values: [value] };
-  });
+  const own = requirementsFrom(pod.metadata.labels, matchLabelKeys);
   return { ...labelSelector, matchExpressions: [...(labelSelector.matchExpressions ?? []), ...own] };
 }
 

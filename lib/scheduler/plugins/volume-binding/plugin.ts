@@ -4,7 +4,7 @@ import type { Cluster } from "@/lib/cluster/cluster";
 import type { NodeInfo } from "@/lib/cluster/node-info";
 import { isBound } from "@/lib/k8s/claims";
 import type { Features } from "@/lib/k8s/features";
-import { HOSTNAME_LABEL, matchesNodeSelector } from "@/lib/k8s/selectors";
+import { HOSTNAME_LABEL, matchesNodeSelector, selectorByName } from "@/lib/k8s/selectors";
 import type { NodeSelector } from "@/lib/k8s/types/meta";
 import type { PersistentVolume } from "@/lib/k8s/types/storage";
 import { reasonsByNode, reasonWhere } from "../../explain";
@@ -155,9 +155,7 @@ function hostnameShortcut(
   const only = new Set(intersection(pins));
   const isAborted = [...only].some((name) => !cluster.node(name));
   const isSkipped = (node: NodeInfo): boolean => (isAborted || !only.has(node.name)) && filter(node) === "pass";
-  const required = {
-    nodeSelectorTerms: [{ matchFields: [{ key: "metadata.name", operator: "In", values: [...only] }] }],
-  };
+  const required = selectorByName([...only]);
   const { name: claim = "", volume } = bound.find((use) => use.volume && hostnamesOf(use.volume).length > 0) ?? {};
   return {
     nodeNames: only,
