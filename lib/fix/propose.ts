@@ -51,12 +51,8 @@ function completed(
       : `${nameOf(form.target)} has no setting for this fix`;
     return planOf({ ...form, title: `${lacks}: ${uncapitalised(title)}`, steps: [], lasts: false, pool, notes });
   }
-  const {
-    produces,
-    steps: [edit, ...rest],
-    lasts = true,
-    ...facts
-  } = form;
+  const { produces, steps, lasts = true, ...facts } = form;
+  const [edit, ...rest] = steps;
   // A patch replaces lists whole, so it is the patch that is verified, and not the edit that it was made from.
   const outcome = isSameJson(produces, after) ? proposal.outcome : outcomeOf(cluster, target, produces);
   const expected = outcome ?? proposal.outcome;

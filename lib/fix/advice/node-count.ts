@@ -57,8 +57,14 @@ function aheadOfNeed(cluster: Cluster, { workload }: PatchTarget, added: ZonePla
   return count > 0 ? added.slice(-count) : [];
 }
 
-/** Adds a node whenever a replica finds none, as an autoscaler would. So there is at most one for each replica. */
-function scaleUpFor({ cluster, target }: AdviceContext, need: NodeNeed, plans: ZonePlan[]): NodeCount | undefined {
+/**
+ * How many nodes like the pool's own give every replica a place, if a trial shows that any do. The trial adds a node
+ * whenever a replica finds none, as an autoscaler would, so there is at most one for each replica.
+ */
+export function nodesNeeded({ cluster, target }: AdviceContext, need: NodeNeed): NodeCount | undefined {
+  // A DaemonSet's pod is for its own node, and a new node only brings another.
+  if (target.ref.kind === "DaemonSet") return undefined;
+  const plans = plansByZone(cluster, need.pool, { zones: need.zones, spec: need.pod.spec });
   const added: ZonePlan[] = [];
   let zoneMatters = false;
   function scaleUp(cluster: Hypothesis, pod: Pod): boolean {
@@ -96,13 +102,4 @@ function byZone(plans: ZonePlan[], added: ZonePlan[]): NodeCount {
     .filter(([, count]) => count > 0)
     .sort(([a], [b]) => compareText(a, b));
   return { count: sumBy(counts, ([, count]) => count), byZone: counts.filter(([zone]) => zone), isBalanced };
-}
-
-/** How many nodes like the pool's own give every replica a place, if a trial shows that any do. */
-export function nodesNeeded(context: AdviceContext, need: NodeNeed): NodeCount | undefined {
-  const { cluster, target } = context;
-  // A DaemonSet's pod is for its own node, and a new node only brings another.
-  return target.ref.kind === "DaemonSet"
-    ? undefined
-    : scaleUpFor(context, need, plansByZone(cluster, need.pool, { zones: need.zones, spec: need.pod.spec }));
 }

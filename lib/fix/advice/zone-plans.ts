@@ -44,7 +44,7 @@ export function plansByZone(cluster: Cluster, pool: Pool, { zones = [], spec, la
 export const NEW_NODE_PREFIX = "new-node-";
 
 /** The names sort in the order of adding, so a search for the first node that fits meets the next new one at once. */
-export function nameOfNew(index: number): string {
+function nameOfNew(index: number): string {
   return NEW_NODE_PREFIX + String(index + 1).padStart(6, "0");
 }
 

@@ -141,14 +141,10 @@ export function inventedKeys(
 export function copiedPaths(values: JsonObject): (field: Path) => Path[] {
   const byName = groupBy(mapsIn(values, []), ({ path }) => String(path.at(-1)).replace(/.*spec$/i, "spec"));
   return (field) =>
-    field
-      .slice(0, -1)
-      .flatMap((step, index) =>
-        (typeof step === "string" ? (byName.get(step) ?? []) : []).map(({ path }) => [
-          ...path,
-          ...field.slice(index + 1),
-        ]),
-      );
+    field.slice(0, -1).flatMap((step, index) => {
+      const maps = typeof step === "string" ? (byName.get(step) ?? []) : [];
+      return maps.map(({ path }) => [...path, ...field.slice(index + 1)]);
+    });
 }
 
 const OVERLAY =

@@ -1,3 +1,4 @@
+import { ensureWithin } from "@/lib/base/bounded-cache";
 import { ensure } from "@/lib/base/collections";
 import { contentOf, type RenderedDocument, splitRendered } from "@/lib/k8s/readers/rendered";
 import { selectorAsAffinity } from "../owners/layout/map-fields";
@@ -106,16 +107,15 @@ const renderings = new WeakMap<ChartTrace, Map<string, Promise<RenderedDocument[
 function render(trace: ChartTrace, keys: ChosenKey[]): Promise<RenderedDocument[]> {
   const edits = keys.map(({ edit: { path, value, feeds } }) => ({ path, value: withRemovals(feeds?.was, value) }));
   const known = ensure(renderings, trace, () => new Map());
-  if (known.size > MOST_REMEMBERED) known.clear();
   const run = (): Promise<RenderedDocument[]> =>
     trace.chart.render(valuesWith(trace.values, edits), { validate: keys.length > 0 }).then(splitRendered);
-  return ensure(known, JSON.stringify(edits), run);
+  return ensureWithin(MOST_REMEMBERED, known, JSON.stringify(edits), run);
 }
 
 /** Finds the values that grant the wishes, renders the chart with them, and says what really changed. */
 export async function prove(trace: ChartTrace, wishFor: WishFor): Promise<Proof> {
   await trace.follow(FIRST_FIELDS);
-  const base = trace.base;
+  const { base } = trace;
   for (let attempt = 1; ; attempt++) {
     const { keys, wishes } = await choose(trace, wishFor);
     const documents = keys.length > 0 ? await render(trace, keys) : base;

@@ -37,7 +37,7 @@ export interface Hints {
 const MOST_RENDERS = 48;
 
 /** The field of the pod that a key of this kind feeds. */
-export function podField(field: PlacementField): PlacementField {
+function podField(field: PlacementField): PlacementField {
   return field === "nodeAffinity" ? "affinity" : field;
 }
 

@@ -19,7 +19,7 @@ function faultTask(fault: QueueFault | undefined, queue: FixTarget): Task {
   return [`get ${nameOf(queue)} active, or give the LocalQueue another one`, why, queue];
 }
 
-function platformTask(cause: HoldCause): Task | undefined {
+function queueOwnerTask(cause: HoldCause): Task | undefined {
   const { owner, queue, workload } = cause.standing;
   const target = queue ? { kind: "ClusterQueue", name: queue.metadata.name } : owner;
   switch (cause.code) {
@@ -82,6 +82,6 @@ export function taskFor(context: QueueContext, cause: HoldCause): FixPlan[] {
     const why = "is not admitted until its pods are ready";
     return askOwner(context, unready, (name) => `get ${name} running, or withdraw it`, why);
   }
-  const [wish, why, target] = platformTask(cause) ?? [];
+  const [wish, why, target] = queueOwnerTask(cause) ?? [];
   return wish && why && target ? [forQueueOwner(context, wish, why, { target })] : [];
 }

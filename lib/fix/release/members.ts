@@ -95,7 +95,7 @@ export function subjectFor(cluster: Cluster, object: Workload | Pod): Subject | 
 }
 
 /** Workloads and pods that no built-in controller makes. */
-export function outermostIn(cluster: Cluster, namespace?: string): (Workload | Pod)[] {
+function outermostIn(cluster: Cluster, namespace?: string): (Workload | Pod)[] {
   const isOutermost = (object: KubeObject): boolean => {
     const owner = controllerRef(object);
     return (!owner || !isBuiltInKind(kindKey(owner))) && !isTestHook(object);

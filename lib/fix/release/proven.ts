@@ -9,6 +9,7 @@ import { traceOf } from "../chart/hints";
 import { type Proof, type ProvenSite, prove, type WishFor } from "../chart/prove";
 import { fieldsAt, NODE_FIELDS, type NodeFields } from "../chart/sites";
 import type { ChartStudy } from "../chart/study";
+import type { ChartTrace } from "../chart/trace";
 import { isSet } from "../owners/layout/layout";
 import { rebased } from "../owners/layout/map-fields";
 import { poolNamed } from "../pin";
@@ -38,8 +39,7 @@ function presentFields({ site, live: [member] }: Pairing, rendered: NodeFields, 
   };
 }
 
-function wishes(cluster: Cluster, request: ReleaseRequest, study: ChartStudy, pool: Pool): WishFor {
-  const trace = traceOf(cluster, study.chart as NonNullable<ChartStudy["chart"]>);
+function wishes(cluster: Cluster, request: ReleaseRequest, study: ChartStudy, trace: ChartTrace, pool: Pool): WishFor {
   let pairings: Pairing[] = [];
   let paired = -1;
   return (site, rendered) => {
@@ -67,10 +67,11 @@ function wishes(cluster: Cluster, request: ReleaseRequest, study: ChartStudy, po
 export async function proveRelease(cluster: Cluster, request: ReleaseRequest): Promise<void> {
   const study = studyFor(cluster, request);
   if (!study?.chart) return;
-  const wishFor = wishes(cluster, request, study, poolNamed(cluster, request.pool));
+  const pool = poolNamed(cluster, request.pool);
+  const trace = traceOf(cluster, study.chart);
   if (study.proofs.size > MOST_PROOFS) study.proofs.clear();
   try {
-    study.proofs.set(proofKey(request), await prove(traceOf(cluster, study.chart), wishFor));
+    study.proofs.set(proofKey(request), await prove(trace, wishes(cluster, request, study, trace, pool)));
   } catch (error) {
     study.proofs.delete(proofKey(request));
     study.problem = isUserError(error) ? error.message : "Helm refused the values that podfit found for the chart.";
@@ -108,11 +109,8 @@ export function provenMoves(
   proof: Proof,
   pool: Pool,
 ): { moves: WrittenMove[]; unpaired: Member[] } {
-  const { pairings, unpaired } = pairSites(
-    cluster,
-    proof.sites.map(({ site }) => site),
-    request.release,
-  );
+  const sites = proof.sites.map(({ site }) => site);
+  const { pairings, unpaired } = pairSites(cluster, sites, request.release);
   const isInstalled = pairings.some(({ live }) => live.some(({ hook }) => hook.length === 0));
   const hasNewValues = Boolean(study.given?.valueFiles?.length);
   const nameAt = (id: string): string[] =>

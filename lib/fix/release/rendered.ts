@@ -35,12 +35,8 @@ function renderedMember(cluster: Cluster, site: Site, release: ReleaseRef): Memb
   if (!site.isResource || !object) return undefined;
   const content: JsonObject = { ...contentOf(site.document), metadata: object.metadata };
   const holder = site.prefix ? [...site.holder, site.prefix.replaceAll(" ", "-")] : site.holder;
-  const workload = estimatedWorkload(
-    content,
-    holder,
-    fieldsAt(site, content),
-    valueAt(content, [...holder, "resources"]),
-  );
+  const resources = valueAt(content, [...holder, "resources"]);
+  const workload = estimatedWorkload(content, holder, fieldsAt(site, content), resources);
   return workload && { ...futureMember(cluster, workload), ref: targetOf(object), isEstimate: true };
 }
 

@@ -36,34 +36,25 @@ function missesInTemplate(cluster: Cluster, { workload, subject }: PatchTarget):
 }
 
 export function problemOf(cluster: Cluster, subject: Subject, pool?: string): Problem {
-  const { diagnosis, open, ...evidence } = withFilterResult(cluster, subject.pod, (filterResult) => {
+  const { diagnosis, open, obstacles, candidates } = withFilterResult(cluster, subject.pod, (filterResult) => {
     const nodes = pool === undefined ? cluster.nodes : (cluster.pools.find(({ name }) => name === pool)?.nodes ?? []);
     const intended = intendedPool(filterResult);
-    const obstacles = intended ? blockageOf(filterResult, intended).filterReasons.map(({ reason }) => reason) : [];
-    const candidates = candidatePools(filterResult).map(({ name }) => name);
-    const diagnosis = diagnose(subject, filterResult);
     return {
-      obstacles,
-      guesses: diagnosis.poolIsGuess && pool === undefined ? candidates : [],
-      diagnosis,
+      obstacles: intended ? blockageOf(filterResult, intended).filterReasons.map(({ reason }) => reason) : [],
+      candidates: candidatePools(filterResult).map(({ name }) => name),
+      diagnosis: diagnose(subject, filterResult),
       open: nodes.some((node) => filterResult.outcome(node) !== "fail"),
     };
   });
   const causes = [diagnosis.cause, ...diagnosis.also];
   const target = patchTargetOf(cluster, subject);
-  const { actor, verdict } = diagnosis;
-  const problem = {
-    ...evidence,
-    target,
-    causes,
-    pool,
-    actor,
-    intended: diagnosis.pool,
-    blocked: verdict === "blocked",
-  };
+  const blocked = diagnosis.verdict === "blocked";
+  const guesses = diagnosis.poolIsGuess && pool === undefined ? candidates : [];
+  const { actor, pool: intended } = diagnosis;
+  const problem = { target, causes, pool, actor, intended, blocked, obstacles, guesses };
   if (subject.state === "running") return { ...problem, firstEdits: [] };
   const filtered = subject.state === "pending" ? !open : subject.state !== "not-starting";
-  const isHeld = filtered || (subject.state === "pending" && diagnosis.verdict === "blocked");
+  const isHeld = filtered || (subject.state === "pending" && blocked);
   // A pod that nothing holds back from a node needs only what its diagnosis names.
   const named = causes.flatMap((cause) => (cause.code === "near-miss" ? cause.misses : []));
   const starts = firstEdits({ cluster, target, causes, misses: isHeld ? missesInTemplate(cluster, target) : named });
