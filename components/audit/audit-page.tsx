@@ -10,7 +10,6 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { TextInput } from "@/components/ui/field";
 import { Inline, Muted, Page, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import { counted } from "@/lib/base/english";
 import type { Audit } from "@/lib/features/audit/finding";
@@ -100,11 +99,7 @@ export function AuditPage(): ReactNode {
       lead="What would break after a lost node or zone, a restart, a rollout or a drain? podfit simulates each, and changes nothing in the cluster."
     >
       <SourceNotices />
-      {error && (
-        <Notice tone="bad" role="alert">
-          <Prose text={error} />
-        </Notice>
-      )}
+      {error && <Notice tone="bad" role="alert" text={error} />}
       {!data && !error && (
         <Stack>
           <Muted>Trying every failure. In a large cluster this takes a while.</Muted>
@@ -112,9 +107,7 @@ export function AuditPage(): ReactNode {
         </Stack>
       )}
       {data?.warnings.map((warning) => (
-        <Notice key={warning} tone="warn">
-          <Prose text={warning} />
-        </Notice>
+        <Notice key={warning} tone="warn" text={warning} />
       ))}
       {data && (data.findings.length + data.unknown.length > 0 ? <Findings audit={data} /> : <Sound audit={data} />)}
       {data && data.silenced.length > 0 && <Accepted silenced={data.silenced} />}

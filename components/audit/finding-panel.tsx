@@ -4,15 +4,14 @@ import Link from "next/link";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { FixList } from "@/components/fixes/fix-list";
-import { Owners } from "@/components/fixes/owners";
-import { useLink } from "@/components/history/links";
 import { Answer } from "@/components/panel/answer";
 import { Fold } from "@/components/panel/fold";
+import { useLink } from "@/components/shell/use-link";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Inline, Muted, Section } from "@/components/ui/layout";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph, Prose } from "@/components/ui/prose";
 import { capitalise } from "@/lib/base/prose";
 import type { Failure, Finding } from "@/lib/features/audit/finding";
 import type { AuditCell } from "@/lib/features/audit/grid";
@@ -23,18 +22,12 @@ import styles from "./audit.module.css";
 import { ReplicasLeft } from "./audit-grid";
 import { harmWord, LOOKS, lookOf, RULE_TITLES } from "./looks";
 
-/** Links to a workload in the matrix, with some changes supposed. */
-function useWhatIfLink(row: string): (changes: string[]) => string {
-  const link = useLink();
-  return (changes) => [link("/", { row }), ...changes.map((each) => new URLSearchParams({ whatif: each }))].join("&");
-}
-
 function nameOf({ changes }: Failure): string {
   return changes.map((change) => describeChange(parseChange(change))).join(", ");
 }
 
 function Failures({ finding }: { finding: Finding }): ReactNode {
-  const linkTo = useWhatIfLink(finding.row);
+  const link = useLink();
   const failures = finding.failures.filter(({ changes }) => changes.length > 0);
   if (failures.length < 2) return null;
   return (
@@ -42,7 +35,7 @@ function Failures({ finding }: { finding: Finding }): ReactNode {
       <ul className={styles.failures}>
         {failures.map((failure) => (
           <li key={`${failure.changes} ${failure.target}`}>
-            <Link href={linkTo(failure.changes)} prefetch={false}>
+            <Link href={link("/", { row: finding.row, whatif: failure.changes })} prefetch={false}>
               <Prose text={nameOf(failure)} />
             </Link>
             <span>
@@ -64,9 +57,7 @@ function Fixes({ finding: { id, changes, severity, namespace, name } }: { findin
       <Answer to={useQuery("auditFixes", { id, changes })} label="Looking for fixes" lines={6}>
         {(found) => (
           <>
-            <FixList fixes={found.fixes}>
-              <Owners {...found} />
-            </FixList>
+            <FixList fixes={found.fixes} owners={found.owners} />
             {found.isSearched && found.fixes.length === 0 && <Muted>{none}</Muted>}
             {!found.isSearched && (
               <Muted>
@@ -82,20 +73,16 @@ function Fixes({ finding: { id, changes, severity, namespace, name } }: { findin
 }
 
 function Details({ finding, failure }: { finding: Finding; failure: Failure }): ReactNode {
-  const linkTo = useWhatIfLink(finding.row);
+  const link = useLink();
   const isWorst = failure === finding.failures[0];
   return (
     <>
       {!isWorst && (
-        <p>
-          <Prose text={`${nameOf(failure)}: ${harmWord(finding, failure).toLowerCase()}. Its worst case follows.`} />
-        </p>
+        <Paragraph text={`${nameOf(failure)}: ${harmWord(finding, failure).toLowerCase()}. Its worst case follows.`} />
       )}
-      <p>
-        <Prose text={finding.summary} />
-      </p>
+      <Paragraph text={finding.summary} />
       <Inline>
-        <ButtonLink variant="primary" icon="flask" href={linkTo(failure.changes)}>
+        <ButtonLink variant="primary" icon="flask" href={link("/", { row: finding.row, whatif: failure.changes })}>
           {failure.changes.length > 0 ? "Open the what-if" : "Open it in the matrix"}
         </ButtonLink>
       </Inline>
@@ -134,13 +121,7 @@ export function FindingPanel({ cell, isAsked }: { cell: AuditCell; isAsked: bool
           </Muted>
         </Inline>
       </div>
-      {"unjudged" in cell ? (
-        <p>
-          <Prose text={about.summary} />
-        </p>
-      ) : (
-        <Details {...cell} />
-      )}
+      {"unjudged" in cell ? <Paragraph text={about.summary} /> : <Details {...cell} />}
     </section>
   );
 }

@@ -5,7 +5,7 @@ import { useQuery } from "@/components/data/use-query";
 import { Answer } from "@/components/panel/answer";
 import { Fold } from "@/components/panel/fold";
 import { Section } from "@/components/ui/layout";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { BeforeAfter } from "@/components/whatif/before-after";
 import type { NodeHolds } from "@/lib/features/audit/node-holds";
 import styles from "./audit.module.css";
@@ -14,14 +14,10 @@ function Cost({ loss, holds, summary }: NodeHolds): ReactNode {
   const hurt = loss.workloads.filter(({ before, after, orderDependent }) => after < before || orderDependent);
   return (
     <>
-      <p>
-        <Prose text={loss.summary} />
-      </p>
+      <Paragraph text={loss.summary} />
       {hurt.length > 0 && <BeforeAfter workloads={hurt} more={0} />}
       <Fold title="What stops a drain or a scale-down" gist={holds.length || "Nothing"}>
-        <p>
-          <Prose text={summary} />
-        </p>
+        <Paragraph text={summary} />
         <ul className={styles.holds}>
           {holds.map(({ text }) => (
             <li key={text}>

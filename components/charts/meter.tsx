@@ -10,27 +10,17 @@ export interface MeterPart {
 
 interface MeterProps {
   /** Drawn one after another, from the left. */
-  parts: MeterPart[];
+  parts: readonly MeterPart[];
   /** All that there is. If the parts add up to more, they overhang a line at this value. */
   total: number;
-  /** What the bar shows, in words. Leave it out when the text beside the bar says the same. */
-  label?: string;
 }
 
-/** From this share on, an amount is drawn as nearly used up. */
-export const TIGHT_SHARE = 0.9;
-
-export function usedPart(used: number, total: number): MeterPart {
-  return { value: used, fill: used >= total * TIGHT_SHARE ? "tight" : "used" };
-}
-
-/** A bar as wide as its container. Set `--meter-height` to change its height. */
-export function Meter({ parts, total, label }: MeterProps): ReactNode {
+/** A bar as wide as its container and as high as `--meter-height`. A screen reader skips it, so say the same in words. */
+export function Meter({ parts, total }: MeterProps): ReactNode {
   const sum = sumBy(parts, ({ value }) => value);
   const percent = (value: number): string => `${(100 * value) / (Math.max(total, sum) || 1)}%`;
-  const reading = label ? { role: "img", "aria-label": label, title: label } : { "aria-hidden": true };
   return (
-    <span className={styles.meter} {...reading}>
+    <span className={styles.meter} aria-hidden="true">
       {parts.map(
         ({ value, fill }, index) =>
           // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity besides its place

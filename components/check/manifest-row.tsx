@@ -5,7 +5,7 @@ import { HeatCell } from "@/components/matrix/heat-cell";
 import { ReasonList } from "@/components/panel/reason-list";
 import { Button } from "@/components/ui/button";
 import { FitBadge } from "@/components/ui/fit-badge";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Position } from "@/lib/features/check/manifests/documents";
 import type { CheckColumn, CheckRow } from "@/lib/features/check/queries";
 import { describeCell } from "@/lib/features/matrix/cell-words";
@@ -93,9 +93,7 @@ export function ManifestRow({ row, asked, isCurrent, leads, goTo }: ManifestRowP
       )}
       {columns.length > 0 && <PoolCells columns={columns} />}
       {notes.map((note) => (
-        <p key={note} className={styles.note}>
-          <Prose text={note} />
-        </p>
+        <Paragraph key={note} className={styles.note} text={note} />
       ))}
       {canFix && (leads || wantsFixes) && <FileFixes asked={asked} line={source.line} isCurrent={isCurrent} />}
       {canFix && !leads && !wantsFixes && (

@@ -21,7 +21,7 @@ export async function openFiles(files: Iterable<File>, opening: Opening): Promis
   openSource(sourceId);
 }
 
-export async function downloadSnapshot({ anonymize = false }: { anonymize?: boolean } = {}): Promise<void> {
+export async function downloadSnapshot(anonymize: boolean): Promise<void> {
   const response = await request(withSource(`/api/snapshot?anonymize=${anonymize}`, statusFeed.address));
   const link = document.createElement("a");
   link.href = URL.createObjectURL(await response.blob());

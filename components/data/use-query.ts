@@ -1,7 +1,7 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
 import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
+import { useChanges } from "@/components/whatif/use-changes";
 import type { QueryName, QueryParams, QueryResult } from "@/lib/features/registry";
 import { followQuery, type Reply } from "./follow-query";
 import { statusFeed } from "./status-feed";
@@ -32,7 +32,7 @@ export function useQuery<Name extends QueryName>(
   name: Name,
   params: QueryParams<Name> | undefined,
 ): QueryState<QueryResult<Name>> {
-  const whatIf = useSearchParams().getAll("whatif");
+  const whatIf = useChanges();
   const sourceId = useSyncExternalStore(
     statusFeed.subscribe,
     () => statusFeed.status?.sourceId,

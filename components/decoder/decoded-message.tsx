@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ReadMore } from "@/components/panel/read-more";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph, Prose } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
 import type { DecodedMessage, DecodedPhrase } from "@/lib/report/decoder/decode";
 import styles from "./decoder.module.css";
@@ -17,9 +17,7 @@ function Phrases({ phrases, unit }: { phrases: DecodedPhrase[]; unit: string }):
             <Code>{phrase.text}</Code>
           </p>
           <div>
-            <p>
-              <Prose text={phrase.meaning} />
-            </p>
+            <Paragraph text={phrase.meaning} />
             {phrase.next && (
               <p className={styles.next}>
                 <Icon name="arrow-right" /> <Prose text={phrase.next} />
@@ -49,11 +47,7 @@ export function Decoded({ message }: { message: DecodedMessage }): ReactNode {
           <Phrases phrases={preemption} unit={unit} />
         </>
       )}
-      {notes.length > 0 && (
-        <Notice>
-          <Prose text={notes.join(" ")} />
-        </Notice>
-      )}
+      {notes.length > 0 && <Notice text={notes.join(" ")} />}
     </section>
   );
 }

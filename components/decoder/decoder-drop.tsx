@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useCallback } from "react";
+import type { ReactNode } from "react";
 import { DropZone } from "@/components/shell/drop-zone";
 import { textOf } from "@/components/shell/dropped-files";
 import { useTask } from "@/components/shell/tasks";
@@ -18,9 +18,8 @@ async function decodeFiles(dropped: Promise<File[]>): Promise<void> {
 
 export function DecoderDrop(): ReactNode {
   const run = useTask();
-  const decode = useCallback((files: Promise<File[]>) => run("Reading the file", () => decodeFiles(files)), [run]);
   return (
-    <DropZone title="Drop to decode" onDrop={decode}>
+    <DropZone title="Drop to decode" onDrop={(files) => run("Reading the file", () => decodeFiles(files))}>
       The output of kubectl describe pod, or events. It stays in this browser tab.
     </DropZone>
   );

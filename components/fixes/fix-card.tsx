@@ -1,11 +1,11 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { ReleaseWorkloads } from "@/components/release/release-workloads";
 import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Tabs } from "@/components/ui/tabs";
 import type { Fix } from "@/lib/fix/fix";
-import { ReleaseWorkloads } from "../release/release-workloads";
 import { Caution } from "./caution";
 import { rememberCopy } from "./copied/store";
 import styles from "./fix.module.css";
@@ -71,8 +71,8 @@ export function FixCard({ fix, primary }: FixCardProps): ReactNode {
     <div className={styles.card}>
       {strip && <CommandStrip fix={fix} form={strip} primary={primary} />}
       {fix.release && <ReleaseWorkloads release={fix.release} />}
-      {tabs.length > 1 ? (
-        <Tabs label="Forms of this fix" tabs={tabs} value={shown?.id} onChange={setChosen} />
+      {shown && tabs.length > 1 ? (
+        <Tabs label="Forms of this fix" tabs={tabs} value={shown.id} onChange={setChosen} />
       ) : (
         shown?.content
       )}

@@ -1,19 +1,21 @@
 import type { ReactNode } from "react";
 import { Fold } from "@/components/panel/fold";
 import { Stack } from "@/components/ui/layout";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
+import type { WrittenFixes } from "@/lib/features/panel/fixes";
 import type { Fix } from "@/lib/fix/fix";
 import styles from "./fix.module.css";
 import { FixCard } from "./fix-card";
 import { catchOf, formsOf, type Way, waysOf } from "./forms";
+import { Owners } from "./owners";
 
 interface FixListProps {
   /** Best first. */
   fixes: Fix[];
   /** The first one's copy button is the view's main action. */
   primary?: boolean;
-  /** Set between the first fix and the rest. */
-  children?: ReactNode;
+  /** The owner chain of the workload that the fixes are for. */
+  owners?: WrittenFixes["owners"];
 }
 
 function Stopgap({ fix }: { fix?: Fix }): ReactNode {
@@ -40,19 +42,17 @@ function Folded({ ways, opensFirst }: { ways: Way[]; opensFirst?: boolean }): Re
 }
 
 /** The best fix in full, and the others folded. Where the best only says that an edit is lacking, the next is open. */
-export function FixList({ fixes, primary, children }: FixListProps): ReactNode {
+export function FixList({ fixes, primary, owners }: FixListProps): ReactNode {
   const [best, ...others] = waysOf(fixes);
   if (!best) return null;
   const isBare = formsOf(best.fix).length === 0;
   return (
     <Stack gap={2}>
-      <p className={styles.title}>
-        <Prose text={best.fix.title} />
-      </p>
+      <Paragraph className={styles.title} text={best.fix.title} />
       <FixCard fix={best.fix} primary={primary} />
       <div>
         {isBare && <Folded ways={others} opensFirst={best.fix.actor !== "nobody"} />}
-        {children}
+        {owners && <Owners fixes={fixes} owners={owners} />}
         <Stopgap fix={best.stopgap} />
         {!isBare && others.length > 0 && (
           <Fold title="Other fixes" gist={others.length}>

@@ -6,7 +6,6 @@ import { Answer } from "@/components/panel/answer";
 import { Inline, Muted } from "@/components/ui/layout";
 import { Segmented } from "@/components/ui/segmented";
 import { FixList } from "./fix-list";
-import { Owners } from "./owners";
 
 const STRENGTHS = [
   { value: "required", label: "Required" },
@@ -35,11 +34,7 @@ interface PinProps {
 function PinFixes(params: PinProps & { strength: Strength }): ReactNode {
   return (
     <Answer to={useQuery("pinFixes", params)} label="Checking the pin" lines={5}>
-      {(found) => (
-        <FixList fixes={found.fixes}>
-          <Owners {...found} />
-        </FixList>
-      )}
+      {({ fixes, owners }) => <FixList fixes={fixes} owners={owners} />}
     </Answer>
   );
 }

@@ -9,16 +9,11 @@ import type { WrittenFixes } from "@/lib/features/panel/fixes";
 import { FixLine } from "./first-fix";
 import styles from "./fix.module.css";
 import { FixList } from "./fix-list";
-import { Owners } from "./owners";
 
 function Recommended({ fixes, owners, brief }: WrittenFixes & { brief: boolean }): ReactNode {
   const [first] = fixes;
   if (!first) return <Muted>podfit found none to offer. The evidence below shows what is in the way.</Muted>;
-  const inFull = (
-    <FixList fixes={fixes} primary>
-      <Owners fixes={fixes} owners={owners} />
-    </FixList>
-  );
+  const inFull = <FixList fixes={fixes} owners={owners} primary />;
   if (!brief) return inFull;
   return (
     <div>

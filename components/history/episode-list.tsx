@@ -2,24 +2,26 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { useLink } from "@/components/shell/use-link";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import type { Episode } from "@/lib/features/history/records";
 import { phaseAt } from "@/lib/features/history/series";
 import { spanOf, storyOf } from "@/lib/features/history/words";
 import { formatRowId } from "@/lib/features/matrix/row-id";
 import styles from "./episode-list.module.css";
-import { useLink } from "./links";
 
 const PAGE_SIZE = 30;
 
 function Story({ episode, at }: { episode: Episode; at?: string }): ReactNode {
   const summary = at ? phaseAt(episode, at).summary : episode.summary;
   return storyOf({ ...episode, summary }).map((line) => (
-    <p key={line} data-cause={line === episode.explanation ? episode.changes[0]?.isCause : undefined}>
-      <Prose text={line} />
-    </p>
+    <Paragraph
+      key={line}
+      data-cause={line === episode.explanation ? episode.changes[0]?.isCause : undefined}
+      text={line}
+    />
   ));
 }
 

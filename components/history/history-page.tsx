@@ -122,11 +122,7 @@ export function HistoryPage(): ReactNode {
           onChange={(since) => changeView({ since, at: undefined })}
         />
       </Inline>
-      {error && (
-        <Notice tone="bad" role="alert">
-          <Prose text={error} />
-        </Notice>
-      )}
+      {error && <Notice tone="bad" role="alert" text={error} />}
       {!data && !error && <Skeleton lines={8} label="Reading the history" />}
       {data && (
         <Timeline history={data} at={at} onChoose={(next) => changeView({ at: next }, at ? "replace" : "push")} />

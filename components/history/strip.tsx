@@ -3,10 +3,10 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
+import { useLink } from "@/components/shell/use-link";
 import { counted } from "@/lib/base/english";
 import { totalsOf } from "@/lib/features/history/series";
 import { lengthOf } from "@/lib/features/history/words";
-import { useLink } from "./links";
 import styles from "./strip.module.css";
 import { WaitingChart } from "./waiting-chart";
 

@@ -1,10 +1,10 @@
 import type { CSSProperties } from "react";
+import { percentOf } from "@/components/charts/percent-of";
 import type { Period } from "@/lib/features/history/records";
 
 /** Where a time lies in the period, from 0 to 100. */
 function percentAt(time: string, { start, end }: Period): number {
-  const share = (Date.parse(time) - Date.parse(start)) / (Date.parse(end) - Date.parse(start) || 1);
-  return 100 * Math.min(1, Math.max(0, share));
+  return percentOf(Date.parse(end) - Date.parse(start) || 1)(Date.parse(time) - Date.parse(start));
 }
 
 export function placeAt(time: string, period: Period): CSSProperties {

@@ -1,6 +1,7 @@
 import { scaleUtc } from "d3";
 import type { ReactNode } from "react";
 import { Legend } from "@/components/charts/legend";
+import { plainText } from "@/components/ui/prose";
 import { groupBy, sumBy } from "@/lib/base/collections";
 import { counted } from "@/lib/base/english";
 import type { Episode, Period, ToldChange } from "@/lib/features/history/records";
@@ -26,8 +27,6 @@ const MARK_SLOTS = 80;
 const SLIDER_STEPS = 480;
 const TICKS = 6;
 
-const plain = (sentence: string): string => sentence.replaceAll("`", "");
-
 function Ticks({ period }: { period: Period }): ReactNode {
   const ticks = scaleUtc([new Date(period.start), new Date(period.end)], [0, 1]).ticks(TICKS);
   return ticks.map((tick) => {
@@ -50,7 +49,7 @@ function ChangeMarks({ history: { changes, episodes, period }, onChoose }: Timel
   const distinct = new Map([...changes, ...causes].map((change) => [`${change.at} ${change.summary}`, change]));
   return [...groupBy(distinct.values(), ({ at }) => Math.floor(Date.parse(at) / slotMs))].map(([slot, near]) => {
     const chief = near.find(({ isCause }) => isCause) ?? (near[0] as ToldChange);
-    const label = `${clockTime(chief.at)}: ${plain(chief.summary)}${near.length > 1 ? `, and ${near.length - 1} more` : ""}`;
+    const label = `${clockTime(chief.at)}: ${plainText(chief.summary)}${near.length > 1 ? `, and ${near.length - 1} more` : ""}`;
     const firstWait = episodes.findLast(({ changes }) => changes.some(({ at }) => at === chief.at))?.start;
     return (
       <button
@@ -78,7 +77,7 @@ function lanesOf(episodes: Episode[]): Episode[][] {
 function Lane({ episodes, history: { series, period }, onChoose }: TimelineProps & { episodes: Episode[] }): ReactNode {
   return episodes.flatMap((episode) =>
     phasesOf(episode, period.end).map(({ at, end, cause, title }) => {
-      const label = `${episode.namespace}/${episode.name}: ${plain(title)}. ${spanOf(episode)}`;
+      const label = `${episode.namespace}/${episode.name}: ${plainText(title)}. ${spanOf(episode)}`;
       const style = { ...placeAcross({ start: at, end }, period), background: causeColour(series, cause) };
       return (
         end >= period.start && (
@@ -106,7 +105,7 @@ export function Timeline(props: TimelineProps): ReactNode {
   const lanes = all.slice(0, MOST_LANES).sort(([a], [b]) => (a?.start ?? "").localeCompare(b?.start ?? ""));
   const legend = [
     ...series.causes.map(({ cause, title }) => ({
-      label: plain(title),
+      label: plainText(title),
       mark: <i className={styles.swatch} style={{ background: causeColour(series, cause) }} />,
     })),
     { label: "A change that made pods wait", mark: <i className={styles.diamond} data-cause /> },

@@ -4,7 +4,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Icon } from "@/components/ui/icon";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Lesson } from "@/lib/features/learn/lesson";
 import type { LessonResult } from "@/lib/features/learn/play";
 import styles from "./challenge.module.css";
@@ -46,15 +46,11 @@ export function Challenge({ lesson, outcome, isStale, next, onSolve }: Challenge
       <h2 aria-live="polite">
         <Icon name={isSolved ? "check-circle" : "target"} /> {isSolved ? "Solved" : "Your challenge"}
       </h2>
-      <p>
-        <Prose text={isSolved ? lesson.moral : lesson.challenge} />
-      </p>
+      <Paragraph text={isSolved ? lesson.moral : lesson.challenge} />
       <Goals goals={outcome.goals} />
       <div role="status" className={styles.shortcuts}>
         {outcome.shortcuts.map((text) => (
-          <Notice key={text} tone="warn" title="Not that way.">
-            <Prose text={text} />
-          </Notice>
+          <Notice key={text} tone="warn" title="Not that way." text={text} />
         ))}
       </div>
       {isSolved && (
@@ -64,15 +60,11 @@ export function Challenge({ lesson, outcome, isStale, next, onSolve }: Challenge
       )}
       <div className={styles.help}>
         <Disclosure summary="Hint">
-          <p>
-            <Prose text={lesson.hint} />
-          </p>
+          <Paragraph text={lesson.hint} />
         </Disclosure>
         <Disclosure summary="Solution">
           <Stack gap={2}>
-            <p>
-              <Prose text={lesson.moral} />
-            </p>
+            <Paragraph text={lesson.moral} />
             <div>
               <Button size="sm" onClick={onSolve}>
                 Replace my YAML with it

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Icon, type IconName } from "@/components/ui/icon";
 import { Muted } from "@/components/ui/layout";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph } from "@/components/ui/prose";
 import { Segmented } from "@/components/ui/segmented";
 import type { Tone } from "@/components/ui/tone";
 import type { NodePicture, Picture } from "@/lib/features/learn/picture";
@@ -43,11 +43,7 @@ function Verdict({
           <PodChip key={place} pod={{ app: name, role: "waiting" }} />
         ))}
       </span>
-      {note && (
-        <p>
-          <Prose text={note} />
-        </p>
-      )}
+      {note && <Paragraph text={note} />}
       {isStale && <Badge icon="pause">As of your last valid YAML</Badge>}
     </div>
   );

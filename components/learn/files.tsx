@@ -44,9 +44,7 @@ export function Files({ names, texts, open, fault, idle, onOpen, onChange }: Fil
       </div>
       <div role="status" className={styles.remarks}>
         {fault ? (
-          <Notice tone="bad" title={`${fault.file}, line ${fault.line}.`}>
-            <Prose text={fault.message} />
-          </Notice>
+          <Notice tone="bad" title={`${fault.file}, line ${fault.line}.`} text={fault.message} />
         ) : (
           idle.map(({ file, field, why }) => (
             <Notice key={`${file} ${field}`} tone="warn" title="No effect.">

@@ -4,7 +4,7 @@ import { notFound } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Chain } from "@/components/panel/pictures/chain";
 import { Icon } from "@/components/ui/icon";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import { COURSE, findLesson } from "@/lib/features/learn/course";
 import type { Lesson, LessonEdit, Texts } from "@/lib/features/learn/lesson";
 import { startingTexts } from "@/lib/features/learn/render";
@@ -22,9 +22,7 @@ function Teaching({ lesson: { title, teaching, chain, docsUrl } }: { lesson: Les
     <div className={styles.teaching}>
       <h1>{title}</h1>
       {teaching.map((text) => (
-        <p key={text}>
-          <Prose text={text} />
-        </p>
+        <Paragraph key={text} text={text} />
       ))}
       {chain && <Chain label="The pod's owners" links={chain} tone="accent" />}
       <a href={docsUrl} target="_blank" rel="noreferrer">

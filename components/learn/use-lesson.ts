@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
+import { unique } from "@/lib/base/collections";
 import type { Lesson, Texts } from "@/lib/features/learn/lesson";
 import { type LessonResult, play } from "@/lib/features/learn/play";
 import { startingTexts } from "@/lib/features/learn/render";
@@ -30,7 +31,7 @@ export function useLesson(lesson: Lesson): LessonState {
   if (!(result instanceof Fault) && result !== outcome) setOutcome(result);
 
   useEffect(() => {
-    if (outcome.isSolved) changeProgress((all) => ({ ...all, solved: [...new Set([...all.solved, slug])] }));
+    if (outcome.isSolved) changeProgress((all) => ({ ...all, solved: unique([...all.solved, slug]) }));
   }, [outcome.isSolved, slug]);
 
   const write = (next?: Texts): void => changeProgress((all) => ({ ...all, drafts: { ...all.drafts, [slug]: next } }));

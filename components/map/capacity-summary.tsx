@@ -14,13 +14,9 @@ import { WorkloadList } from "./workload-list";
 const MOST_POOLS = 5;
 
 function headline(full: Band[]): string {
-  const names = codes(
-    full.map(({ name }) => name),
-    "and",
-    3,
-  );
   if (full.length === 0) return "No pool is full";
-  return full.length === 1 ? `Pool ${names} is full` : `Pools ${names} are full`;
+  const names = full.map(({ name }) => name);
+  return full.length === 1 ? `Pool ${codes(names)} is full` : `Pools ${codes(names, "and", 3)} are full`;
 }
 
 /** Why a pool's capacity is stranded: "1 node is cordoned and 2 nodes are out of memory". */
@@ -40,6 +36,7 @@ export function CapacitySummary({ map: { bands, resources } }: { map: ClusterMap
   const [fullest] = byFullness;
   const slot = fullest ? fullestSlot(fullest) : 0;
   const resource = resources[slot] ?? "";
+  const nodes = sumBy(bands, ({ tiles }) => tiles.length);
   const wasteful = byFullness.filter((band) => strandedFigures(resources, band).length > 0);
   return (
     <>
@@ -61,12 +58,7 @@ export function CapacitySummary({ map: { bands, resources } }: { map: ClusterMap
               .{" "}
             </>
           )}
-          The map has{" "}
-          {counted(
-            sumBy(bands, ({ tiles }) => tiles.length),
-            "node",
-          )}{" "}
-          in {counted(bands.length, "pool")}.
+          The map has {counted(nodes, "node")} in {counted(bands.length, "pool")}.
         </p>
       </div>
       {wasteful.length > 0 && (

@@ -53,8 +53,8 @@ export function strandedFigures(resources: readonly string[], { stranded }: Capa
 function trafficNote({ arrived, moved, stuck }: Traffic): string {
   return [
     stuck > 0 && `${stuck} lost`,
-    moved > 0 && `${moved} ${moved === 1 ? "moves" : "move"}`,
-    arrived > 0 && `${arrived} ${arrived === 1 ? "arrives" : "arrive"}`,
+    moved > 0 && counted(moved, "moves", "move"),
+    arrived > 0 && counted(arrived, "arrives", "arrive"),
   ]
     .filter(Boolean)
     .join(", ");

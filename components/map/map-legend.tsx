@@ -22,6 +22,8 @@ export const MapLegend = memo(function MapLegend({ map, hasCards, resource }: Ma
   const showsUsage = hasCards || !map.chosen;
   const filledBy = resource ? resourceLabel(resource) : "fullest resource";
   const replica = hasCards ? { mark: <b className={styles.replicas}>1</b> } : { fill: "chosen" as const };
+  const withDevices = hasCards ? tiles.filter(({ devices, verdict }) => devices && verdict?.state !== "closed") : [];
+  const hasTainted = withDevices.some(({ devices }) => devices?.some(({ state }) => state === "tainted"));
   const entries: (LegendEntry | false)[] = [
     showsUsage && { fill: "used", label: hasCards ? "Pods' requests" : `Requested (${filledBy})` },
     showsUsage &&
@@ -42,18 +44,8 @@ export const MapLegend = memo(function MapLegend({ map, hasCards, resource }: Ma
     any(({ traffic }) => traffic?.arrived) && { fill: "chosen", label: "Pods that arrive" },
     any(({ traffic }) => traffic?.stuck) && { fill: "never", label: "Loses pods that find no other node" },
     !map.chosen && any(({ condition }) => condition) && { fill: "closed", label: "Takes no pods" },
-    hasCards &&
-      any(({ devices, verdict }) => devices && verdict?.state !== "closed") && {
-        fill: "free",
-        label: "DRA: a box for each device",
-      },
-    hasCards &&
-      any(
-        ({ devices, verdict }) => verdict?.state !== "closed" && devices?.some(({ state }) => state === "tainted"),
-      ) && {
-        fill: "short",
-        label: "Tainted device",
-      },
+    withDevices.length > 0 && { fill: "free", label: "DRA: a box for each device" },
+    hasTainted && { fill: "short", label: "Tainted device" },
   ];
   return <Legend entries={entries.flatMap((entry) => entry || [])} />;
 });

@@ -1,6 +1,5 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
 import { type ReactNode, useMemo } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { Loading } from "@/components/shell/loading";
@@ -9,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import { Segmented } from "@/components/ui/segmented";
 import { Outcome } from "@/components/whatif/outcome";
 import { setChanges, useChanges } from "@/components/whatif/use-changes";
@@ -17,7 +16,6 @@ import { WhatIfBar } from "@/components/whatif/what-if-bar";
 import { resourceLabel } from "@/lib/features/map/amounts";
 import { arranged, withFix, withMoves } from "@/lib/features/map/overlays";
 import type { ClusterMap } from "@/lib/features/map/view";
-import { SOURCE_PARAMETER } from "@/lib/server/source-address";
 import { changeMap, type MapAddress, useMapAddress } from "./address";
 import { CapacitySummary } from "./capacity-summary";
 import styles from "./map-page.module.css";
@@ -73,24 +71,15 @@ function NoMap({ error, isLoading }: { error?: string; isLoading: boolean }): Re
   if (!error) return <EmptyState icon="void" title="There are no nodes to draw" />;
   return (
     <EmptyState icon="warning" tone="bad" title="The map cannot be drawn">
-      <p role="alert">
-        <Prose text={error} />
-      </p>
+      <Paragraph role="alert" text={error} />
     </EmptyState>
   );
-}
-
-/** The matrix with the same source, workload and what-if. */
-function useMatrixHref(): string {
-  const kept = [...useSearchParams()].filter(([key]) => [SOURCE_PARAMETER, "row", "whatif"].includes(key));
-  return `/?${new URLSearchParams(kept)}`;
 }
 
 export function MapPage(): ReactNode {
   const address = useMapAddress();
   const { row, by, pool } = address;
   const changes = useChanges();
-  const matrixHref = useMatrixHref();
   const { data: judged, error, loading } = useQuery("map", { row, by });
   const moves = useQuery("mapMoves", changes.length > 0 ? { whatIf: [], changes, row, by } : undefined);
   // The search for fixes takes longest, so the map goes first.
@@ -113,9 +102,7 @@ export function MapPage(): ReactNode {
         <div className={styles.notices}>
           <SourceNotices />
           {map && error && (
-            <Notice tone="bad" role="alert" title="This is the last answer that podfit could give.">
-              <Prose text={error} />
-            </Notice>
+            <Notice tone="bad" role="alert" title="This is the last answer that podfit could give." text={error} />
           )}
           {map?.lacksPods && (
             <Notice tone="unknown">Not all pods could be read, so nodes may be fuller than they look.</Notice>
@@ -124,15 +111,7 @@ export function MapPage(): ReactNode {
         </div>
         {map && band && tile && <NodePanel map={map} band={band} tile={tile} address={address} onSuppose={suppose} />}
         <div className={styles.summary} data-covered={tile !== undefined}>
-          {chosen && (
-            <WorkloadSummary
-              map={judged}
-              chosen={chosen}
-              fixes={fixes}
-              fix={fix && Number(address.fix)}
-              matrixHref={matrixHref}
-            />
-          )}
+          {chosen && <WorkloadSummary map={judged} chosen={chosen} fixes={fixes} fix={fix && Number(address.fix)} />}
           {changes.length > 0
             ? map && <Outcome changes={changes} />
             : judged && !chosen && <CapacitySummary map={judged} />}

@@ -1,10 +1,11 @@
 "use client";
 
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { NodeLoss } from "@/components/audit/node-loss";
 import { Glyph } from "@/components/charts/glyph";
 import { Swatch } from "@/components/charts/legend";
 import { useQuery } from "@/components/data/use-query";
+import { useWindowEvent } from "@/components/shell/use-window-event";
 import { Button, IconButton } from "@/components/ui/button";
 import { Inline, Muted, Section } from "@/components/ui/layout";
 import { Prose } from "@/components/ui/prose";
@@ -126,12 +127,9 @@ export function NodePanel({ map, band, tile, address: { row, resource }, onSuppo
   const detail = loading ? undefined : data;
   const slot = slotToShare(map, tile, resource);
 
-  useEffect(() => {
-    const onKeyDown = ({ key, defaultPrevented }: KeyboardEvent): unknown =>
-      key === "Escape" && !defaultPrevented && close();
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, []);
+  useWindowEvent("keydown", ({ key, defaultPrevented }) => {
+    if (key === "Escape" && !defaultPrevented) close();
+  });
 
   return (
     <section aria-label="Node" className={styles.node}>

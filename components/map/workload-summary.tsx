@@ -3,11 +3,12 @@
 import type { ReactNode } from "react";
 import { GLYPHS } from "@/components/charts/glyphs";
 import { Swatch } from "@/components/charts/legend";
+import { useLink } from "@/components/shell/use-link";
 import { useMediaQuery } from "@/components/shell/use-media-query";
 import { ButtonLink, IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Muted, Section } from "@/components/ui/layout";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose, plainText } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import { groupBy, sumBy } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/english";
@@ -64,7 +65,7 @@ function FixChoice({ fixes, chosen }: { fixes: MapFix[]; chosen: number | undefi
   const choose = (number: number): void => changeMap({ fix: number > 0 ? String(number) : undefined });
   // On a narrow screen the map is below these, and must not be pushed out of sight.
   if (useMediaQuery("(max-width: 63.99rem)")) {
-    const titles = options.map(({ title }, number) => ({ value: String(number), label: title.replaceAll("`", "") }));
+    const titles = options.map(({ title }, number) => ({ value: String(number), label: plainText(title) }));
     return (
       <Select label={TITLE} options={titles} value={String(chosen ?? 0)} onChange={(value) => choose(Number(value))} />
     );
@@ -93,11 +94,11 @@ interface WorkloadSummaryProps {
   fixes: MapFix[] | undefined;
   /** Counted from 1. */
   fix: number | undefined;
-  matrixHref: string;
 }
 
-export function WorkloadSummary({ map, chosen, fixes, fix, matrixHref }: WorkloadSummaryProps): ReactNode {
+export function WorkloadSummary({ map, chosen, fixes, fix }: WorkloadSummaryProps): ReactNode {
   const { kind, namespace, name, running, waiting, summary, asked, pod } = chosen;
+  const link = useLink("row", "whatif");
   const verdicts = map.bands.flatMap(({ tiles }) => tiles.flatMap(({ verdict }) => verdict ?? []));
   const requests = map.resources.flatMap((resource, slot) =>
     resource !== "pods" && at(asked, slot) > 0 ? figureOf(resource, at(asked, slot)) : [],
@@ -117,16 +118,14 @@ export function WorkloadSummary({ map, chosen, fixes, fix, matrixHref }: Workloa
           requests {listed(requests) || "nothing"}.
         </p>
       </div>
-      <p className={styles.sentence}>
-        <Prose text={summary} />
-      </p>
+      <Paragraph className={styles.sentence} text={summary} />
       <div className={styles.wideOnly}>
         <Tally verdicts={verdicts} />
       </div>
       {!fixes && <Skeleton lines={2} label="Looking for fixes" />}
       {fixes && fixes.length > 0 && <FixChoice fixes={fixes} chosen={fix} />}
       <div>
-        <ButtonLink href={matrixHref} size="sm" icon="arrow-right">
+        <ButtonLink href={link("/")} size="sm" icon="arrow-right">
           Evidence and commands
         </ButtonLink>
       </div>

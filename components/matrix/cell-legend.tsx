@@ -7,14 +7,15 @@ import styles from "./cell-legend.module.css";
 import { fillOf, glyphsOf, IntentMark, Replicas } from "./heat-cell";
 import type { Rows } from "./use-rows";
 
-const FILL_ENTRIES: (LegendEntry & { fill: FillName })[] = [
-  { fill: "fits", label: "Share that fits" },
-  { fill: "never", label: FIT_WORDS.never },
-  { fill: "full", label: "Not now" },
-  { fill: "scale-up", glyph: "scale-up", label: FIT_WORDS["scale-up"] },
-  { fill: "unknown", glyph: "unknown", label: FIT_WORDS.unknown },
-  { fill: "quiet", label: "Refuses, but not its pool" },
-];
+/** By the fill of the cells that each explains. */
+const FILL_ENTRIES = new Map<FillName, LegendEntry>([
+  ["fits", { fill: "good", label: "Share that fits" }],
+  ["never", { fill: "never", label: FIT_WORDS.never }],
+  ["full", { fill: "full", label: "Not now" }],
+  ["scale-up", { fill: "scale-up", glyph: "scale-up" }],
+  ["unknown", { fill: "unknown", glyph: "unknown" }],
+  ["quiet", { fill: "quiet", label: "Refuses, but not its pool" }],
+]);
 
 /** The marks that these rows use, and no others. */
 export const CellLegend = memo(function CellLegend({ rows }: { rows: Rows["byId"] }): ReactNode {
@@ -26,9 +27,7 @@ export const CellLegend = memo(function CellLegend({ rows }: { rows: Rows["byId"
   const glyphs = new Set(drawn.flatMap(({ cell, fill }) => glyphsOf(cell, fill)));
   const isReason = (glyph: GlyphName): boolean => glyphs.has(glyph) && glyph !== "scale-up" && glyph !== "unknown";
   const entries: LegendEntry[] = [
-    ...FILL_ENTRIES.filter(({ fill }) => fills.has(fill)).map((entry) =>
-      entry.fill === "fits" ? { ...entry, fill: "good" as const } : entry,
-    ),
+    ...[...FILL_ENTRIES].flatMap(([fill, entry]) => (fills.has(fill) ? entry : [])),
     ...(drawn.some(({ cell }) => cell.meant) ? [{ mark: <IntentMark />, label: "Intended pool" }] : []),
     ...(drawn.some(({ cell }) => cell.isGuess) ? [{ mark: <IntentMark isGuess />, label: "Closest pool" }] : []),
     ...(drawn.some(({ cell }) => cell.running > 0) ? [{ mark: <Replicas count={2} />, label: "Replicas" }] : []),

@@ -13,14 +13,14 @@ import { useViewState, type ViewState } from "@/components/shell/use-view-state"
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useChanges } from "@/components/whatif/use-changes";
 import type { RowFilter } from "@/lib/features/matrix/filter";
 import { FOLDS, VIEWS } from "@/lib/features/matrix/states";
 import styles from "./dashboard.module.css";
 import { Grid } from "./grid";
-import { counted } from "./looks";
+import { formatCount } from "./looks";
 import { SavedAt } from "./row-text";
 import { SidePanel } from "./side-panel";
 import { Summary } from "./summary";
@@ -61,9 +61,7 @@ function Failure({ error }: { error: string }): ReactNode {
   );
   return (
     <EmptyState icon="warning" tone="bad" title="This view cannot be shown" actions={startOver}>
-      <p role="alert">
-        <Prose text={error} />
-      </p>
+      <Paragraph role="alert" text={error} />
     </EmptyState>
   );
 }
@@ -91,21 +89,21 @@ export function Dashboard(): ReactNode {
   const url = useViewState();
   const status = useStatus();
   // The outcome of a what-if takes the place of the summary, and needs the width.
-  const isSupposed = useChanges().length > 0;
+  const isSimulated = useChanges().length > 0;
   const filter = filterOf(url);
   const fold = FOLDS.find((known) => known === url.fold) ?? "auto";
-  const { shown, isOutdated, isOfOtherWorld, error, sortAgain } = useListing(filter, fold);
+  const { shown, isOutdated, isOfOtherWhatIf, error, sortAgain } = useListing(filter, fold);
   const { data: latestLayout, error: layoutError } = useQuery("matrixLayout", { groupBy: url.group });
   const isWide = useMediaQuery("(min-width: 75rem)");
   const isPhone = useMediaQuery("(max-width: 47.99rem)");
   // With room for it, the worst row is explained before anyone asks.
-  const isOffering = isWide && !isSupposed && !isOfOtherWorld && shown?.filter.view !== "all";
+  const isOffering = isWide && !isSimulated && !isOfOtherWhatIf && shown?.filter.view !== "all";
   const { selection, isOpen, select, close } = useSelection(isOffering && shown ? worstOf(shown) : undefined);
 
   const problem = error ?? layoutError;
   if (!shown) return problem ? <Failure error={problem} /> : <Loading title="Checking the workloads" />;
 
-  const layout = isOfOtherWorld ? undefined : latestLayout;
+  const layout = isOfOtherWhatIf ? undefined : latestLayout;
   const { rows, listing } = shown;
 
   function body(answer: Shown): ReactNode {
@@ -117,7 +115,7 @@ export function Dashboard(): ReactNode {
   }
 
   const isLoading = isOutdated && !problem && layout !== undefined;
-  const hasSummary = !isSupposed && !isOfOtherWorld && !(isOutdated && problem);
+  const hasSummary = !isSimulated && !isOfOtherWhatIf && !(isOutdated && problem);
   return (
     <SavedAt value={status?.type === "files" ? status.asOf : undefined}>
       <div className={styles.dashboard}>
@@ -125,19 +123,17 @@ export function Dashboard(): ReactNode {
           <div className={styles.top}>
             <SourceNotices />
             {problem && !isOutdated && layout && (
-              <Notice tone="bad" role="alert" title="This is the last answer that podfit could give.">
-                <Prose text={problem} />
-              </Notice>
+              <Notice tone="bad" role="alert" title="This is the last answer that podfit could give." text={problem} />
             )}
             {hasSummary && listing.totals[shown.filter.view] + rows.ids.length > 0 && (
               <Summary shown={shown} topCauses={isPhone ? 1 : 3} />
             )}
-            {!isSupposed && <HistoryStrip />}
+            {!isSimulated && <HistoryStrip />}
             <Toolbar
               filter={filter}
               fold={fold}
               groupBy={url.group}
-              listing={isOfOtherWorld ? undefined : listing}
+              listing={isOfOtherWhatIf ? undefined : listing}
               layout={layout}
             />
           </div>
@@ -147,7 +143,7 @@ export function Dashboard(): ReactNode {
           <div className={styles.arrivals} role="status">
             {!isOutdated && rows.arrived.size > 0 && (
               <Button variant="primary" size="sm" onClick={sortAgain}>
-                {counted(rows.arrived.size, "new row")} at the end · Sort again
+                {formatCount(rows.arrived.size, "new row")} at the end · Sort again
               </Button>
             )}
           </div>

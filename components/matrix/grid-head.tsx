@@ -11,12 +11,12 @@ import { useTrickle } from "@/components/ui/use-trickle";
 import { isSameJson } from "@/lib/base/json-tree";
 import type { ColumnView, Layout } from "@/lib/features/matrix/layout";
 import { type NamePart, nameParts } from "@/lib/features/matrix/name-parts";
-import type { ColumnUsage, LoadName } from "@/lib/features/matrix/usage";
+import type { ColumnUsage, Load, LoadName } from "@/lib/features/matrix/usage";
 import grid from "./grid.module.css";
 import styles from "./grid-head.module.css";
 import { type PlacedColumn, placeAt } from "./grid-places";
 import { isTight, LOAD_WORDS, LoadBar, loadFigure } from "./load-bar";
-import { counted } from "./looks";
+import { formatCount } from "./looks";
 import type { Lines } from "./use-lines";
 
 interface HeadProps {
@@ -34,13 +34,15 @@ const HEADS_PER_FRAME = 4;
 
 function describeColumn({ name, nodes, canGrow }: ColumnView, usage: ColumnUsage | undefined): string {
   const { taints = [], outOfService, loads = {} } = usage ?? {};
-  const requested = (Object.entries(loads) as [LoadName, NonNullable<ColumnUsage["loads"]>["cpu"]][])
+  const requested = (Object.entries(loads) as [LoadName, Load][])
     .filter(([, { allocatable }]) => allocatable > 0)
     .map(([resource, load]) => `${LOAD_WORDS[resource]} ${loadFigure(resource, load)}`);
   return [
-    `${name} has ${counted(nodes, "node")}${canGrow ? " and can grow" : ""}.`,
+    `${name} has ${formatCount(nodes, "node")}${canGrow ? " and can grow" : ""}.`,
     outOfService && `Cordoned or not ready: ${outOfService}.`,
-    ...taints.map((taint) => `Taint ${taint.text}${taint.nodes < nodes ? ` on ${counted(taint.nodes, "node")}` : ""}.`),
+    ...taints.map(
+      (taint) => `Taint ${taint.text}${taint.nodes < nodes ? ` on ${formatCount(taint.nodes, "node")}` : ""}.`,
+    ),
     requested.length > 0 && `Requested: ${requested.join(", ")}.`,
   ]
     .filter(Boolean)

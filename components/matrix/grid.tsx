@@ -4,7 +4,7 @@
 
 import { type CSSProperties, type MouseEvent, type ReactNode, useMemo, useRef } from "react";
 import { Notice } from "@/components/ui/notice";
-import type { ColumnView, Layout } from "@/lib/features/matrix/layout";
+import type { ColumnView } from "@/lib/features/matrix/layout";
 import { CellLegend } from "./cell-legend";
 import { type Geometry, rowTop, type Span, spanOf } from "./geometry";
 import styles from "./grid.module.css";
@@ -13,21 +13,17 @@ import type { Position } from "./grid-keys";
 import { cellId } from "./grid-places";
 import { GridRow, GroupRow } from "./grid-row";
 import type { Line } from "./lines";
+import type { MatrixProps } from "./matrix-props";
 import { type Selection, selectsRow } from "./selection";
 import { useCursor } from "./use-cursor";
 import { useDrawnRows } from "./use-drawn-rows";
 import { useKeptScroll } from "./use-kept-scroll";
 import { useLines } from "./use-lines";
-import type { Shown } from "./use-listing";
 import { useRows } from "./use-rows";
 import { useViewport } from "./use-viewport";
 
-interface GridProps {
-  shown: Shown;
-  layout: Layout;
-  groupBy?: string;
+interface GridProps extends MatrixProps {
   selection: Selection;
-  onSelect: (selection: Selection) => void;
 }
 
 /** Few are drawn beyond the edge. More are fetched, so that a row is ready when it scrolls in. */

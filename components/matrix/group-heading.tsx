@@ -4,7 +4,7 @@ import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
 import type { RowGroup } from "@/lib/features/matrix/groups";
 import styles from "./group-heading.module.css";
-import { counted, STATE_LOOKS } from "./looks";
+import { formatCount, STATE_LOOKS } from "./looks";
 
 function RollUp({ running, total }: RowGroup["rollUp"]): ReactNode {
   const parts = [
@@ -13,7 +13,7 @@ function RollUp({ running, total }: RowGroup["rollUp"]): ReactNode {
   ] as const;
   return (
     <span className={styles.rollUp} title="Workloads whose pods all run">
-      <Meter parts={[...parts]} total={total} />
+      <Meter parts={parts} total={total} />
       {running} of {total} running
     </span>
   );
@@ -31,7 +31,7 @@ export function GroupHeading({ group, isFolded }: { group: RowGroup; isFolded: b
       {by === "release" && <small>release in {namespace}</small>}
       {isCurrent && by === "cause" && (
         <small>
-          {counted(ids.length, "workload")} · {counted(pods, "pod")}
+          {formatCount(ids.length, "workload")} · {formatCount(pods, "pod")}
         </small>
       )}
       {isCurrent && by !== "cause" && rollUp.total > 0 && <RollUp {...rollUp} />}

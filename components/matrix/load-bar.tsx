@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Meter, TIGHT_SHARE, usedPart } from "@/components/charts/meter";
+import { Meter } from "@/components/charts/meter";
+import { TIGHT_SHARE } from "@/lib/features/map/amounts";
 import type { Load, LoadName } from "@/lib/features/matrix/usage";
 import styles from "./load-bar.module.css";
 
@@ -19,7 +20,7 @@ export function LoadBar({ name, load }: { name: LoadName; load?: Load }): ReactN
   if (!load?.allocatable) return <span className={styles.load} />;
   return (
     <span className={styles.load} data-tight={isTight(load) || undefined}>
-      <Meter parts={[usedPart(load.requested, load.allocatable)]} total={load.allocatable} />
+      <Meter parts={[{ value: load.requested, fill: isTight(load) ? "tight" : "used" }]} total={load.allocatable} />
       <span>{loadFigure(name, load)}</span>
     </span>
   );

@@ -42,6 +42,7 @@ export function whoActs(state: RowState, actor: Actor): string {
   return state === "unknown" && actor === "nobody" ? "Not known who must act" : ACTOR_WORDS[actor];
 }
 
-export function counted(count: number, noun: string): string {
+/** Unlike `counted`, it separates thousands, as all figures in the matrix do: "5,000 pods". */
+export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

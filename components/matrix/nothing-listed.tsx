@@ -5,31 +5,19 @@ import { useStatus } from "@/components/data/use-status";
 import { Loading } from "@/components/shell/loading";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
-import type { Layout } from "@/lib/features/matrix/layout";
-import { counted } from "./looks";
+import { formatCount } from "./looks";
+import type { MatrixProps } from "./matrix-props";
 import styles from "./nothing-listed.module.css";
 import { PoolRoom } from "./pool-room";
-import type { Selection } from "./selection";
 import { clearFilters, showView } from "./toolbar";
-import type { Shown } from "./use-listing";
-
-interface NothingListedProps {
-  shown: Shown;
-  layout: Layout;
-  groupBy?: string;
-  onSelect: (selection: Selection) => void;
-}
 
 const HEALTHY = {
-  pending: {
-    title: "Nothing is waiting",
-    text: "Every pod has a node and has started.",
-  },
+  pending: { title: "Nothing is waiting", text: "Every pod has a node and has started." },
   misplaced: { title: "Nothing is misplaced", text: "No running pod has strayed from its intended pool." },
   all: { title: "No workloads", text: "Nothing runs here yet." },
 };
 
-function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps, "onSelect">): ReactNode {
+function Verdict({ shown: { filter, listing }, layout }: MatrixProps): ReactNode {
   const namespace = useStatus()?.namespace;
   const { view } = filter;
   const { totals } = listing;
@@ -38,7 +26,9 @@ function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps
   );
 
   if (view === "misplaced" && listing.unjudged > 0) {
-    return <Loading title="Looking at the running pods" progress={`${counted(listing.unjudged, "workload")} to go`} />;
+    return (
+      <Loading title="Looking at the running pods" progress={`${formatCount(listing.unjudged, "workload")} to go`} />
+    );
   }
   if (totals[view] > 0) {
     const actions = (
@@ -61,7 +51,7 @@ function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps
     <>
       {totals[other] > 0 && (
         <Button variant="primary" onClick={() => showView(other)}>
-          See {counted(totals[other], `${other} workload`)}
+          See {formatCount(totals[other], `${other} workload`)}
         </Button>
       )}
       {showAll}
@@ -81,13 +71,12 @@ function Verdict({ shown: { filter, listing }, layout }: Omit<NothingListedProps
 }
 
 /** An empty list: why it is empty and, on a healthy cluster, how much room is left. */
-export function NothingListed({ shown, layout, groupBy, onSelect }: NothingListedProps): ReactNode {
+export function NothingListed(props: MatrixProps): ReactNode {
+  const { listing, filter } = props.shown;
   return (
     <div className={styles.nothing}>
-      <Verdict shown={shown} layout={layout} />
-      {shown.listing.totals[shown.filter.view] === 0 && (
-        <PoolRoom columns={layout.columns} groupBy={groupBy} onSelect={(column) => onSelect({ column })} />
-      )}
+      <Verdict {...props} />
+      {listing.totals[filter.view] === 0 && <PoolRoom {...props} />}
     </div>
   );
 }

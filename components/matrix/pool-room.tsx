@@ -3,23 +3,17 @@
 import { Fragment, type ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { Muted, Section } from "@/components/ui/layout";
-import type { ColumnView } from "@/lib/features/matrix/layout";
 import type { LoadName } from "@/lib/features/matrix/usage";
 import { LOAD_WORDS, LoadBar } from "./load-bar";
-import { counted } from "./looks";
+import { formatCount } from "./looks";
+import type { MatrixProps } from "./matrix-props";
 import styles from "./pool-room.module.css";
-
-interface PoolRoomProps {
-  columns: ColumnView[];
-  groupBy?: string;
-  onSelect: (column: string) => void;
-}
 
 const MOST_POOLS = 60;
 const LOADS: LoadName[] = ["cpu", "memory", "pods", "gpus"];
 
 /** Which pool will fill up first, for a screen that has no column headers. */
-export function PoolRoom({ columns, groupBy, onSelect }: PoolRoomProps): ReactNode {
+export function PoolRoom({ layout: { columns }, groupBy, onSelect }: MatrixProps): ReactNode {
   const shown = columns.slice(0, MOST_POOLS);
   const { data } = useQuery("poolUsage", { columns: shown.map(({ id }) => id), groupBy });
   if (!data?.length) return null;
@@ -31,9 +25,9 @@ export function PoolRoom({ columns, groupBy, onSelect }: PoolRoomProps): ReactNo
         <div className={styles.pools}>
           {shown.map(({ id, name, nodes, canGrow }) => {
             const { loads, taints = [] } = usage.get(id) ?? {};
-            const facts = [counted(nodes, "node"), canGrow && "can grow", taints.length > 0 && "tainted"];
+            const facts = [formatCount(nodes, "node"), canGrow && "can grow", taints.length > 0 && "tainted"];
             return (
-              <button key={id} type="button" onClick={() => onSelect(id)}>
+              <button key={id} type="button" onClick={() => onSelect({ column: id })}>
                 <strong>{name}</strong>
                 <small>{facts.filter(Boolean).join(" · ")}</small>
                 {LOADS.filter((load) => loads?.[load].allocatable).map((load) => (

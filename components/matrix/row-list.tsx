@@ -8,25 +8,16 @@ import { Notice } from "@/components/ui/notice";
 import { Prose } from "@/components/ui/prose";
 import { describeCell } from "@/lib/features/matrix/cell-words";
 import type { Cell } from "@/lib/features/matrix/cells";
-import type { Layout } from "@/lib/features/matrix/layout";
 import type { RowView } from "@/lib/features/matrix/row-view";
 import { CellLegend } from "./cell-legend";
 import { GroupHeading } from "./group-heading";
 import { HeatCell } from "./heat-cell";
+import type { MatrixProps } from "./matrix-props";
 import { PoolRoom } from "./pool-room";
 import styles from "./row-list.module.css";
 import { isCured, RowCause, RowIdentity, type RowProps } from "./row-text";
-import type { Selection } from "./selection";
 import { type Lines, useLines } from "./use-lines";
-import type { Shown } from "./use-listing";
 import { useRows } from "./use-rows";
-
-interface RowListProps {
-  shown: Shown;
-  layout: Layout;
-  groupBy?: string;
-  onSelect: (selection: Selection) => void;
-}
 
 const PAGE_LINES = 40;
 const MOST_COLUMNS = 200;
@@ -69,7 +60,7 @@ function Strip({ row }: { row: RowView }): ReactNode {
     });
 }
 
-function Item({ onSelect, ...props }: RowProps & Pick<RowListProps, "onSelect">): ReactNode {
+function Item({ onSelect, ...props }: RowProps & Pick<MatrixProps, "onSelect">): ReactNode {
   const row = typeof props.row === "object" ? props.row : undefined;
   return (
     <li data-cured={isCured(props) || undefined} aria-busy={!props.row}>
@@ -92,15 +83,8 @@ function Item({ onSelect, ...props }: RowProps & Pick<RowListProps, "onSelect">)
   );
 }
 
-function ListPage({
-  page,
-  lines,
-  folded,
-  toggle,
-  partsOf,
-  ...list
-}: RowListProps & Lines & { page: number }): ReactNode {
-  const { shown, layout, groupBy, onSelect } = list;
+function ListPage(props: MatrixProps & Lines & { page: number }): ReactNode {
+  const { page, lines, folded, toggle, partsOf, shown, layout, groupBy, onSelect } = props;
   const own = lines.slice(page * PAGE_LINES, (page + 1) * PAGE_LINES);
   const ids = own.filter(({ isHeading }) => !isHeading).map(({ id }) => id);
   const columnIds = layout.columns.slice(0, MOST_COLUMNS).map(({ id }) => id);
@@ -148,8 +132,7 @@ function ListPage({
 }
 
 /** The matrix on a phone: each workload above a strip of its cells, and then how full the pools are. */
-export function RowList(props: RowListProps): ReactNode {
-  const { layout, groupBy, onSelect } = props;
+export function RowList(props: MatrixProps): ReactNode {
   const lines = useLines(props.shown);
   const [pages, setPages] = useState(1);
   const hidden = lines.lines.length - pages * PAGE_LINES;
@@ -162,7 +145,7 @@ export function RowList(props: RowListProps): ReactNode {
       </ul>
       {hidden > 0 && <Button onClick={() => setPages(pages + 1)}>Show {Math.min(hidden, PAGE_LINES)} more</Button>}
       <div className={styles.pools}>
-        <PoolRoom columns={layout.columns} groupBy={groupBy} onSelect={(column) => onSelect({ column })} />
+        <PoolRoom {...props} />
       </div>
     </div>
   );

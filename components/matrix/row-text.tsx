@@ -4,9 +4,10 @@ import { createContext, type ReactNode, useContext } from "react";
 import { Age } from "@/components/shell/age";
 import { Badge } from "@/components/ui/badge";
 import { Icon } from "@/components/ui/icon";
-import { Prose } from "@/components/ui/prose";
+import { Prose, plainText } from "@/components/ui/prose";
 import { ShortName } from "@/components/ui/short-name";
 import { Skeleton } from "@/components/ui/skeleton";
+import { counted } from "@/lib/base/english";
 import type { RowGroup } from "@/lib/features/matrix/groups";
 import { type NamePart, withoutPrefix } from "@/lib/features/matrix/name-parts";
 import { parseRowId } from "@/lib/features/matrix/row-id";
@@ -82,7 +83,7 @@ export function RowIdentity(props: RowProps): ReactNode {
 
 function causeInBrief(props: RowProps, { cause, causes, caveat }: RowView): string | undefined {
   if (isCured(props)) return CURED.word;
-  const others = causes.length > 1 ? `${causes.length - 1} more ${causes.length > 2 ? "causes" : "cause"}` : undefined;
+  const others = causes.length > 1 ? counted(causes.length - 1, "more cause") : undefined;
   const own = cause && cause.key !== props.group?.cause?.key ? cause.title : undefined;
   return [own, others].filter(Boolean).join(", and ") || caveat?.title;
 }
@@ -95,7 +96,7 @@ export function RowCause(props: RowProps): ReactNode {
   const words = causeInBrief(props, row) ?? (row.state === "idle" ? STATE_LOOKS.idle.word : "");
   return (
     <>
-      <span className={styles.brief} title={words.replaceAll("`", "")}>
+      <span className={styles.brief} title={plainText(words)}>
         <Prose text={words} />
       </span>
       {row.since && (

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { isTyping } from "@/components/shell/typing";
 import { changeView } from "@/components/shell/use-view-state";
+import { useWindowEvent } from "@/components/shell/use-window-event";
 import { TextInput } from "@/components/ui/field";
 import { Icon } from "@/components/ui/icon";
 import styles from "./toolbar.module.css";
@@ -26,23 +27,16 @@ export function SearchBox({ value }: { value: string }): ReactNode {
     return () => clearTimeout(timer);
   }, [draft]);
 
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      if (event.key !== "/" || isTyping(event)) return;
-      event.preventDefault();
-      input.current?.select();
-    }
-    const listening = new AbortController();
-    window.addEventListener("keydown", onKeyDown, { signal: listening.signal });
-    window.addEventListener(
-      "popstate",
-      () => {
-        hasStep.current = false;
-      },
-      { signal: listening.signal },
-    );
-    return () => listening.abort();
-  }, []);
+  function endStep(): void {
+    hasStep.current = false;
+  }
+
+  useWindowEvent("popstate", endStep);
+  useWindowEvent("keydown", (event) => {
+    if (event.key !== "/" || isTyping(event)) return;
+    event.preventDefault();
+    input.current?.select();
+  });
 
   return (
     <search className={styles.search}>
@@ -55,9 +49,7 @@ export function SearchBox({ value }: { value: string }): ReactNode {
         aria-keyshortcuts="/"
         maxLength={500}
         value={draft ?? value}
-        onFocus={() => {
-          hasStep.current = false;
-        }}
+        onFocus={endStep}
         onChange={({ target }) => setDraft(target.value)}
       />
       <Icon name="search" />

@@ -3,11 +3,13 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { SimulationNotice } from "@/components/shell/source-notices";
 import { isTyping } from "@/components/shell/typing";
-import { changeView } from "@/components/shell/use-view-state";
+import { openRow } from "@/components/shell/use-view-state";
+import { useWindowEvent } from "@/components/shell/use-window-event";
 import { IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
+import { plainText } from "@/components/ui/prose";
 import { parseRowId } from "@/lib/features/matrix/row-id";
-import { counted } from "./looks";
+import { formatCount } from "./looks";
 import { ExplanationPanel, PoolPanel } from "./panels";
 import type { Selection } from "./selection";
 import styles from "./side-panel.module.css";
@@ -29,7 +31,7 @@ function CausePicker({ row }: { row: string }): ReactNode {
   if (typeof view !== "object" || view.causes.length === 0) return null;
   const options = view.causes.map(({ target, title, pods }) => ({
     value: target,
-    label: `${counted(pods, "pod")}: ${title.replaceAll("`", "")}`,
+    label: `${formatCount(pods, "pod")}: ${plainText(title)}`,
   }));
   return (
     <div className={styles.causes}>
@@ -37,7 +39,7 @@ function CausePicker({ row }: { row: string }): ReactNode {
         label={`This workload's pods have ${options.length} different causes`}
         options={options}
         value={row}
-        onChange={(target) => changeView({ row: target, column: undefined })}
+        onChange={openRow}
       />
     </div>
   );
@@ -54,13 +56,9 @@ export function SidePanel({ selection: { row, column }, isSheet, isOutdated, onC
     if (isSheet) panel.current?.focus();
   }, [isSheet]);
 
-  useEffect(() => {
-    function onKeyDown(event: KeyboardEvent): void {
-      if (event.key === "Escape" && !event.defaultPrevented && !isTyping(event)) onClose();
-    }
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, [onClose]);
+  useWindowEvent("keydown", (event) => {
+    if (event.key === "Escape" && !event.defaultPrevented && !isTyping(event)) onClose();
+  });
 
   return (
     <section
@@ -78,7 +76,12 @@ export function SidePanel({ selection: { row, column }, isSheet, isOutdated, onC
       </div>
       <div className={styles.content} aria-busy={isOutdated}>
         {row && <CausePicker row={row} />}
-        {row ? <ExplanationPanel row={row} column={column} /> : column && <PoolPanel column={column} />}
+        {/* The keys keep one selection's answer from showing under another's name. */}
+        {row ? (
+          <ExplanationPanel key={row} row={row} column={column} />
+        ) : (
+          column && <PoolPanel key={column} column={column} />
+        )}
       </div>
     </section>
   );

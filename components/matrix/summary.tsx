@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Prose } from "@/components/ui/prose";
 import type { CauseTally } from "@/lib/features/matrix/listing";
-import { counted, STATE_LOOKS, whoActs } from "./looks";
+import { formatCount, STATE_LOOKS, whoActs } from "./looks";
 import { FirstFix } from "./panels";
 import styles from "./summary.module.css";
 import { useHeldHeight } from "./use-held-height";
@@ -17,7 +17,7 @@ const MOST_FIXES = 3;
 
 function headline({ filter: { view }, listing: { totals, ids } }: Shown): string {
   const share = ids.length < totals[view] ? `${ids.length.toLocaleString("en")} of ` : "";
-  const workloads = share + counted(totals[view], "workload");
+  const workloads = share + formatCount(totals[view], "workload");
   return view === "all" ? workloads : `${workloads} ${view === "pending" ? "waiting" : "misplaced"}`;
 }
 
@@ -38,10 +38,10 @@ function CauseLine({
     <li className={styles.cause}>
       <button type="button" aria-pressed={isChosen} title="Show only the workloads with this cause" onClick={choose}>
         <span className={styles.pods} data-tone={tone}>
-          <Icon name={icon} /> {counted(pods, "pod")}
+          <Icon name={icon} /> {formatCount(pods, "pod")}
         </span>
         <span className={styles.title}>
-          <Prose text={title} /> <small>{workloads === 1 ? first.name : counted(workloads, "workload")}</small>
+          <Prose text={title} /> <small>{workloads === 1 ? first.name : formatCount(workloads, "workload")}</small>
         </span>
       </button>
       <div className={styles.next}>

@@ -5,6 +5,7 @@ import { changeView } from "@/components/shell/use-view-state";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Popover } from "@/components/ui/popover";
+import { plainText } from "@/components/ui/prose";
 import { Segmented } from "@/components/ui/segmented";
 import type { RowFilter } from "@/lib/features/matrix/filter";
 import type { Layout } from "@/lib/features/matrix/layout";
@@ -64,7 +65,7 @@ function choices(blank: string, options: Option[], value: string | undefined): {
 
 function Filters({ filter, listing, layout }: ToolbarProps): ReactNode {
   const { namespaces = [], causes: tallies = [], states: counts = [] } = listing ?? {};
-  const causes = tallies.map(({ key, title }) => ({ value: key, label: title.replaceAll("`", "") }));
+  const causes = tallies.map(({ key, title }) => ({ value: key, label: plainText(title) }));
   const states = counts.map(({ state }) => ({ value: state, label: STATE_LOOKS[state].word }));
   const filters = [
     { key: "ns", label: "Namespace", ...choices("Every namespace", namespaces.map(named), filter.namespace) },

@@ -19,7 +19,7 @@ export interface Shown {
   rows: HeldRows;
   grouping: Grouping;
   /** The what-if changes under which all of this holds, as one text. */
-  supposing: string;
+  whatIf: string;
 }
 
 interface ListingState {
@@ -28,7 +28,7 @@ interface ListingState {
   /** `shown` answers another filter, or holds under other what-if changes. */
   isOutdated: boolean;
   /** `shown` holds under other what-if changes, so none of it may be seen, even for a moment. */
-  isOfOtherWorld: boolean;
+  isOfOtherWhatIf: boolean;
   error?: string;
   sortAgain: () => void;
 }
@@ -65,14 +65,14 @@ function useSettlingListing(filter: RowFilter, fold: Fold): QueryState<Listing> 
 }
 
 export function useListing(filter: RowFilter, fold: Fold): ListingState {
-  const supposing = JSON.stringify(useChanges());
-  const question = JSON.stringify([filter, fold, supposing]);
+  const whatIf = JSON.stringify(useChanges());
+  const question = JSON.stringify([filter, fold, whatIf]);
   const { data, error, loading } = useSettlingListing(filter, fold);
   const [shown, setShown] = useState<Shown>();
 
   if (data && !loading && (shown?.listing !== data || shown.question !== question)) {
     const order = shown?.question === question ? held(shown, data) : sorted(data);
-    setShown({ question, supposing, filter, listing: data, ...order });
+    setShown({ question, whatIf, filter, listing: data, ...order });
   }
 
   const hasLeavers = Boolean(shown?.rows.leaving.size);
@@ -86,7 +86,7 @@ export function useListing(filter: RowFilter, fold: Fold): ListingState {
   return {
     shown,
     isOutdated: shown?.question !== question,
-    isOfOtherWorld: shown?.supposing !== supposing,
+    isOfOtherWhatIf: shown?.whatIf !== whatIf,
     error,
     sortAgain: () => setShown(shown && { ...shown, ...sorted(shown.listing) }),
   };

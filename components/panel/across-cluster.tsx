@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/layout";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
 import { code } from "@/lib/base/prose";
 import type { Explanation } from "@/lib/features/panel/explanation";
@@ -33,9 +33,7 @@ function Preemption({ preemption: { outcome, text, victims = [] } }: { preemptio
       gist={PREEMPTION_GISTS[outcome] ?? "Cannot help"}
       startsOpen={outcome === "possible"}
     >
-      <p>
-        <Prose text={text} />
-      </p>
+      <Paragraph text={text} />
       {victims.length > MOST_NAMED && (
         <Ledger title="It would evict" lines={victims.map((pod) => ({ id: pod, what: pod, figure: "" }))} />
       )}

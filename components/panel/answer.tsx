@@ -2,7 +2,6 @@ import type { ReactNode } from "react";
 import type { QueryState } from "@/components/data/use-query";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 
 interface AnswerProps<Data> {
@@ -20,9 +19,5 @@ export function Answer<Data>({ to, label, lines = 2, gone, children }: AnswerPro
   if (to.data !== undefined) return children(to.data);
   if (to.loading) return <Skeleton lines={lines} label={label} />;
   if (!to.error) return gone ?? <Muted>It is no longer in the cluster.</Muted>;
-  return (
-    <Notice tone="bad" role="alert">
-      <Prose text={to.error} />
-    </Notice>
-  );
+  return <Notice tone="bad" role="alert" text={to.error} />;
 }

@@ -1,16 +1,17 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { openRow } from "@/components/shell/use-view-state";
 import { FitBadge } from "@/components/ui/fit-badge";
 import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code } from "@/components/ui/prose";
 import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/base/english";
 import { verdictWord } from "@/lib/features/matrix/cell-words";
 import type { ColumnVerdict, Evidence } from "@/lib/features/panel/evidence";
 import type { TemplateNodeView } from "@/lib/features/panel/template-node";
-import { type CellRef, openRow } from "./cell";
+import type { CellRef } from "./cell";
 import { Fold } from "./fold";
 import { NodeList, OneNode, ScopedPin } from "./on-demand";
 import { NodeTiles } from "./pictures/node-tiles";
@@ -63,11 +64,7 @@ export function ColumnEvidence({ cell, evidence, pin = "folded" }: ColumnEvidenc
       )}
       {size > fit && reasons.items.length === 0 && <Muted>Nothing else is in the way here.</Muted>}
       <ReasonList reasons={reasons} total={size} brief={fit > 0} onOpen={openRow} />
-      {fresh && (
-        <Notice tone={SCALE_UP_TONES[fresh.outcome]} icon="grow">
-          <Prose text={fresh.text} />
-        </Notice>
-      )}
+      {fresh && <Notice tone={SCALE_UP_TONES[fresh.outcome]} icon="grow" text={fresh.text} />}
       {total > 0 && (
         <div>
           <Fold title="Node by node" gist={counted(total, "node")}>

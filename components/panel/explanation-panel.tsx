@@ -5,7 +5,7 @@ import { useQuery } from "@/components/data/use-query";
 import { OptionalFixes, WorkloadFixes } from "@/components/fixes/workload-fixes";
 import { WorkloadHistory } from "@/components/history/workload-history";
 import { WorkloadQueue } from "@/components/queue/workload-queue";
-import { changeView, useViewState } from "@/components/shell/use-view-state";
+import { changeView, openRow, useViewState } from "@/components/shell/use-view-state";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Muted, Section } from "@/components/ui/layout";
@@ -13,7 +13,6 @@ import { Code } from "@/components/ui/prose";
 import type { Explanation } from "@/lib/features/panel/explanation";
 import { AcrossCluster } from "./across-cluster";
 import { Answer } from "./answer";
-import { openRow } from "./cell";
 import { ColumnEvidence, VerdictBadge } from "./column-evidence";
 import { Fold } from "./fold";
 import { Heading } from "./heading";
@@ -69,12 +68,12 @@ function poolAskedFor({ evidence, fixes, leadingPool }: Explanation, column: str
   return !isAnswered && evidence.verdict.state === "never" ? column : undefined;
 }
 
-function Sections({
-  row,
-  column,
-  groupBy,
-  explanation,
-}: ExplanationPanelProps & { groupBy?: string; explanation: Explanation }): ReactNode {
+interface SectionsProps extends ExplanationPanelProps {
+  groupBy?: string;
+  explanation: Explanation;
+}
+
+function Sections({ row, column, groupBy, explanation }: SectionsProps): ReactNode {
   const { proviso, fixes, closest, everywhere, evidence, leadingPool, meantFor, candidates = [] } = explanation;
   const cell = evidence && { row, column: evidence.verdict.id, groupBy };
   const askedPool = poolAskedFor(explanation, column);
@@ -134,7 +133,8 @@ function Sections({
   );
 }
 
-function RowExplanation({ row, column }: ExplanationPanelProps): ReactNode {
+/** The cause, the fix, then the evidence. */
+export function ExplanationPanel({ row, column }: ExplanationPanelProps): ReactNode {
   const { group: groupBy } = useViewState();
   const gone = (
     <EmptyState icon="void" title="Not in this cluster">
@@ -146,9 +146,4 @@ function RowExplanation({ row, column }: ExplanationPanelProps): ReactNode {
       {(explanation) => <Sections row={row} column={column} groupBy={groupBy} explanation={explanation} />}
     </Answer>
   );
-}
-
-/** The cause, the fix, then the evidence. The key keeps one workload's fix from ever showing under another's name. */
-export function ExplanationPanel({ row, column }: ExplanationPanelProps): ReactNode {
-  return <RowExplanation key={row} row={row} column={column} />;
 }

@@ -4,11 +4,10 @@ import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { useStatus } from "@/components/data/use-status";
 import { Age } from "@/components/shell/age";
-import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Icon } from "@/components/ui/icon";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { useChanges } from "@/components/whatif/use-changes";
 import { counted } from "@/lib/base/english";
 import type { SubjectState } from "@/lib/cluster/subject";
@@ -25,14 +24,8 @@ const STATE_WORDS: Record<SubjectState, string> = {
 
 function CopyTicket({ row, since }: { row: string; since?: string }): ReactNode {
   const { data } = useQuery("ticket", { row, since, warnings: useStatus()?.warnings ?? [] });
-  const look = { variant: "ghost", size: "sm" } as const;
-  if (data) return <CopyButton text={data} label="Copy as Markdown" {...look} />;
-  // It holds its place, so that the fix below does not move under the pointer.
-  return (
-    <Button icon="copy" disabled {...look}>
-      Copy as Markdown
-    </Button>
-  );
+  // It is there before its text is, so that the fix below does not move under the pointer.
+  return <CopyButton text={data ?? ""} label="Copy as Markdown" variant="ghost" size="sm" disabled={!data} />;
 }
 
 interface HeadingProps {
@@ -61,15 +54,9 @@ export function Heading({ row, explanation, children }: HeadingProps): ReactNode
           <CopyTicket row={row} since={since} />
         </div>
       </div>
-      <p className={styles.cause} data-long={cause.length > 220 || undefined}>
-        <Prose text={cause} />
-      </p>
+      <Paragraph className={styles.cause} data-long={cause.length > 220 || undefined} text={cause} />
       {children}
-      {caveat && (
-        <Notice tone="warn" icon="warning">
-          <Prose text={caveat} />
-        </Notice>
-      )}
+      {caveat && <Notice tone="warn" text={caveat} />}
       {action && (
         <p className={styles.action}>
           <Icon name="person" />

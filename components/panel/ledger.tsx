@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Capped } from "@/lib/features/panel/capped";
 import type { HolderView } from "@/lib/features/panel/holders";
 import styles from "./ledger.module.css";
@@ -14,11 +14,7 @@ interface LedgerProps {
 export function Ledger({ title, lines, more = 0 }: LedgerProps): ReactNode {
   return (
     <div className={styles.ledger}>
-      {title && (
-        <p>
-          <Prose text={title} />
-        </p>
-      )}
+      {title && <Paragraph text={title} />}
       <ul>
         {lines.map(({ id, what, figure }) => (
           <li key={id}>

@@ -6,7 +6,7 @@ import { IconButton } from "@/components/ui/button";
 import { TextInput } from "@/components/ui/field";
 import { FitBadge } from "@/components/ui/fit-badge";
 import { Inline, Muted } from "@/components/ui/layout";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import { NODES_PER_PAGE } from "@/lib/features/panel/capped";
 import type { NodeVerdict } from "@/lib/features/panel/evidence";
 import { Answer } from "./answer";
@@ -19,12 +19,10 @@ function Verdicts({ nodes }: { nodes: NodeVerdict[] }): ReactNode {
       {nodes.map(({ name, state, reasons }) => (
         <li key={name}>
           <p className={styles.spread}>
-            <strong>{name}</strong> <FitBadge state={state}>{state === "full" ? "Not now" : undefined}</FitBadge>
+            <strong>{name}</strong> <FitBadge state={state} />
           </p>
           {reasons.map((reason) => (
-            <p key={reason}>
-              <Prose text={reason} />
-            </p>
+            <Paragraph key={reason} text={reason} />
           ))}
         </li>
       ))}

@@ -4,7 +4,7 @@ import { FIT_LOOKS } from "@/components/ui/fit-badge";
 import { Icon } from "@/components/ui/icon";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
 import { capitalise } from "@/lib/base/prose";
 import type { Capped } from "@/lib/features/panel/capped";
@@ -63,25 +63,13 @@ function Reason({
         <strong>{/^[cgt]pu$/.test(label) ? label.toUpperCase() : capitalise(label)}</strong>{" "}
         {total !== undefined && <Muted>{share(reason, total)}</Muted>}
       </p>
-      {sides ? (
-        <SideBySide sides={sides} nodes={nodes} />
-      ) : (
-        <p>
-          <Prose text={sentence} />
-        </p>
-      )}
-      {caveat && (
-        <Notice tone="warn">
-          <Prose text={caveat} />
-        </Notice>
-      )}
+      {sides ? <SideBySide sides={sides} nodes={nodes} /> : <Paragraph text={sentence} />}
+      {caveat && <Notice tone="warn" text={caveat} />}
       {!isFolded && evidence}
       <div className={styles.meaning}>
         <Disclosure summary="What this means">
           {isFolded && evidence}
-          <p>
-            <Prose text={meaning.text} />
-          </p>
+          <Paragraph text={meaning.text} />
           <ReadMore topic={meaning} />
         </Disclosure>
       </div>

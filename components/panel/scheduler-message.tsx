@@ -10,31 +10,22 @@ import { TOPICS } from "@/lib/scheduler/topics";
 import { Fold } from "./fold";
 import { ReadMore } from "./read-more";
 
-function Agreement({ check: { agrees, likelyCause, rebuilt } }: { check: SelfCheck }): ReactNode {
-  if (agrees)
-    return (
-      <Badge tone="good" icon="check">
-        Agrees with the scheduler
-      </Badge>
-    );
-  if (likelyCause === "unread" && !rebuilt)
-    return (
-      <Badge tone="unknown" icon="question">
-        Cannot be compared
-      </Badge>
-    );
-  return (
-    <Badge tone="warn" icon="warning">
-      Differs from the scheduler
-    </Badge>
-  );
+const AGREEMENTS = {
+  agrees: { tone: "good", icon: "check", children: "Agrees with the scheduler" },
+  unknown: { tone: "unknown", icon: "question", children: "Cannot be compared" },
+  differs: { tone: "warn", icon: "warning", children: "Differs from the scheduler" },
+} as const;
+
+function agreementOf({ agrees, likelyCause, rebuilt }: SelfCheck): keyof typeof AGREEMENTS {
+  if (agrees) return "agrees";
+  return likelyCause === "unread" && !rebuilt ? "unknown" : "differs";
 }
 
 /** The scheduler's own message and, where it differs, the one that podfit would expect. */
 export function SchedulerMessage({ check }: { check: SelfCheck }): ReactNode {
   const { agrees, text, scheduler, rebuilt } = check;
   return (
-    <Fold title="Scheduler's message" gist={<Agreement check={check} />} startsOpen={!agrees}>
+    <Fold title="Scheduler's message" gist={<Badge {...AGREEMENTS[agreementOf(check)]} />} startsOpen={!agrees}>
       <CodeBlock title="What the scheduler said" code={scheduler} />
       {rebuilt && rebuilt !== scheduler && <CodeBlock title="What podfit expects it to say now" code={rebuilt} />}
       <p>

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { openRow } from "@/components/panel/cell";
 import { Fold } from "@/components/panel/fold";
 import { Holders, Ledger } from "@/components/panel/ledger";
 import { RoomBars } from "@/components/panel/pictures/room-bars";
+import { openRow } from "@/components/shell/use-view-state";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph, Prose } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
 import type { TaintKind } from "@/lib/cluster/taint-kinds";
 import type { NodesView } from "@/lib/features/panel/pool";
@@ -34,11 +34,7 @@ export function Room({ view: { room, largestFree } }: Props): ReactNode {
   return (
     <>
       <RoomBars label="Requested and free" bars={room} />
-      {largestFree && (
-        <p>
-          <Prose text={`The most that one node has free is ${largestFree}.`} />
-        </p>
-      )}
+      {largestFree && <Paragraph text={`The most that one node has free is ${largestFree}.`} />}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { useViewState } from "@/components/shell/use-view-state";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Muted, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
 import type { PoolView } from "@/lib/features/panel/pool";
 import { Guests } from "./guests";
@@ -31,11 +31,7 @@ function Heading({ pool: { name, nodes, isPool, selector, scaleUp } }: { pool: P
           Pods select it with <Code>{selector}</Code>.
         </p>
       )}
-      {scaleUp.length > 0 && (
-        <Notice tone="info" icon="grow">
-          <Prose text={scaleUp.join(" ")} />
-        </Notice>
-      )}
+      {scaleUp.length > 0 && <Notice tone="info" icon="grow" text={scaleUp.join(" ")} />}
     </div>
   );
 }
@@ -76,7 +72,8 @@ function Sections({ pool, column, groupBy }: { pool: PoolView; column: string; g
   );
 }
 
-function ColumnPanel({ column }: { column: string }): ReactNode {
+/** A pool's own view: its room, taints and labels, who runs there and who could. */
+export function PoolPanel({ column }: { column: string }): ReactNode {
   const { group: groupBy } = useViewState();
   const gone = (
     <EmptyState icon="void" title="Not in this cluster">
@@ -88,9 +85,4 @@ function ColumnPanel({ column }: { column: string }): ReactNode {
       {(pool) => <Sections pool={pool} column={column} groupBy={groupBy} />}
     </Answer>
   );
-}
-
-/** A pool's own view: its room, taints and labels, who runs there and who could. */
-export function PoolPanel({ column }: { column: string }): ReactNode {
-  return <ColumnPanel key={column} column={column} />;
 }

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { Legend } from "@/components/charts/legend";
 import { Meter } from "@/components/charts/meter";
 import { useQuery } from "@/components/data/use-query";
-import { openRow } from "@/components/panel/cell";
 import { QueuePicture } from "@/components/panel/on-demand";
+import { openRow } from "@/components/shell/use-view-state";
 import { Section } from "@/components/ui/layout";
 import { Code } from "@/components/ui/prose";
 import type { GangEntry } from "@/lib/report/queue-entry";
@@ -25,7 +25,7 @@ function GangPicture({ gang: { name, minimum = 0, members, fit } }: { gang: Gang
         <p>
           <strong>{minimum}</strong> pods of <Code>{name}</Code> must start together, or none does.
         </p>
-        <Meter parts={[...parts]} total={minimum} />
+        <Meter parts={parts} total={minimum} />
         <Legend label="Pods of the gang" entries={parts.filter(({ value }) => value > 0)} />
       </div>
     </Section>

@@ -1,12 +1,13 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useQuery } from "../data/use-query";
-import { FixList } from "../fixes/fix-list";
-import { Pin } from "../fixes/pin";
-import { Answer } from "../panel/answer";
-import { Inline, Muted } from "../ui/layout";
-import { Segmented } from "../ui/segmented";
+import { useQuery } from "@/components/data/use-query";
+import { FixList } from "@/components/fixes/fix-list";
+import { Pin } from "@/components/fixes/pin";
+import { Answer } from "@/components/panel/answer";
+import { Inline, Muted } from "@/components/ui/layout";
+import { Segmented } from "@/components/ui/segmented";
+import { counted } from "@/lib/base/english";
 
 const SCOPES = [
   { value: "workload", label: "This workload" },
@@ -36,7 +37,7 @@ export function ScopedPin({ row, pool }: PinProps): ReactNode {
         <Inline>
           <Segmented label="What to pin" options={SCOPES} value={scope} onChange={setScope} />
           <Muted>
-            Helm release {release.name} has {release.size === 1 ? "1 workload" : `${release.size} workloads`}.
+            Helm release {release.name} has {counted(release.size, "workload")}.
           </Muted>
         </Inline>
       )}

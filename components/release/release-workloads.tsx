@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { IconName } from "@/components/ui/icon";
+import { Paragraph } from "@/components/ui/prose";
+import type { Tone } from "@/components/ui/tone";
 import { listed } from "@/lib/base/english";
 import type { ReleaseOutcome, ReleaseWorkload, WorkloadResult } from "@/lib/fix/release/outcome";
-import { Badge } from "../ui/badge";
-import type { IconName } from "../ui/icon";
-import { Prose } from "../ui/prose";
-import type { Tone } from "../ui/tone";
 import styles from "./release.module.css";
 
 const LOOKS: Record<WorkloadResult, { tone: Tone; icon: IconName; label(workload: ReleaseWorkload): string }> = {
@@ -32,11 +32,7 @@ function Row({ workload }: { workload: ReleaseWorkload }): ReactNode {
       <Badge tone={tone} icon={icon}>
         {label(workload)}
       </Badge>
-      {result !== "pinned" && result !== "stays" && (
-        <p>
-          <Prose text={summary} />
-        </p>
-      )}
+      {result !== "pinned" && result !== "stays" && <Paragraph text={summary} />}
     </li>
   );
 }

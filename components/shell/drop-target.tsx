@@ -1,22 +1,19 @@
 "use client";
 
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { DropZone } from "./drop-zone";
 import { isTyping } from "./typing";
 import { useSources } from "./use-sources";
+import { useWindowEvent } from "./use-window-event";
 
 /** Opens whatever is dropped on the page, or pasted outside a field. */
 export function DropTarget(): ReactNode {
   const sources = useSources();
 
-  useEffect(() => {
-    function onPaste(event: ClipboardEvent): void {
-      if (isTyping(event) || !event.clipboardData) return;
-      sources.paste([...event.clipboardData.files], event.clipboardData.getData("text/plain"));
-    }
-    window.addEventListener("paste", onPaste);
-    return () => window.removeEventListener("paste", onPaste);
-  }, [sources]);
+  useWindowEvent("paste", (event) => {
+    if (isTyping(event) || !event.clipboardData) return;
+    sources.paste([...event.clipboardData.files], event.clipboardData.getData("text/plain"));
+  });
 
   return (
     <DropZone title="Drop to open" onDrop={sources.drop}>

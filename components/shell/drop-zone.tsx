@@ -1,9 +1,10 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { EmptyState } from "@/components/ui/empty-state";
 import styles from "./drop-zone.module.css";
 import { droppedFiles } from "./dropped-files";
+import { useWindowEvent } from "./use-window-event";
 
 interface DropZoneProps {
   title: string;
@@ -15,20 +16,16 @@ interface DropZoneProps {
 export function DropZone({ title, children, onDrop }: DropZoneProps): ReactNode {
   const [hovering, setHovering] = useState(false);
 
-  useEffect(() => {
-    const listening = new AbortController();
+  function onDrag(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+    if (event.type === "drop") onDrop(droppedFiles(event.dataTransfer));
+  }
 
-    function onDrag(event: DragEvent): void {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
-      if (event.type === "drop") onDrop(droppedFiles(event.dataTransfer));
-    }
-
-    for (const type of ["dragover", "dragleave", "drop"] as const)
-      window.addEventListener(type, onDrag, { signal: listening.signal });
-    return () => listening.abort();
-  }, [onDrop]);
+  useWindowEvent("dragover", onDrag);
+  useWindowEvent("dragleave", onDrag);
+  useWindowEvent("drop", onDrag);
 
   return (
     hovering && (

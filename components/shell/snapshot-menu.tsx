@@ -11,7 +11,7 @@ import { useTask } from "./tasks";
 export function SnapshotMenu(): ReactNode {
   const status = useStatus();
   const run = useTask();
-  const save = (anonymize: boolean): void => run("Saving the snapshot", () => downloadSnapshot({ anonymize }));
+  const save = (anonymize: boolean): void => run("Saving the snapshot", () => downloadSnapshot(anonymize));
   const trigger = <IconButton icon="download" label="Save a snapshot" disabled={!status || !hasData(status)} />;
 
   return (

@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Notice } from "@/components/ui/notice";
 import { Popover } from "@/components/ui/popover";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { changeTitle } from "@/components/whatif/change-title";
 import { setChanges, useChanges } from "@/components/whatif/use-changes";
 import { Age } from "./age";
@@ -17,9 +17,7 @@ function Warnings({ warnings, role }: { warnings: string[]; role?: string }): Re
   const details = (role || others.length > 0) && (
     <Popover label="What podfit cannot see" align="end" trigger={<Button size="sm">{label}</Button>}>
       {warnings.map((warning) => (
-        <p key={warning}>
-          <Prose text={warning} />
-        </p>
+        <Paragraph key={warning} text={warning} />
       ))}
       {role && <CodeBlock title="A read-only role that closes these gaps" language="yaml" code={role} />}
     </Popover>
@@ -42,9 +40,13 @@ export function SimulationNotice(): ReactNode {
     </Button>
   );
   return (
-    <Notice tone="accent" icon="flask" title="Simulated, not real." actions={leave}>
-      <Prose text={`What if: ${changes.map(changeTitle).join("; ")}.`} />
-    </Notice>
+    <Notice
+      tone="accent"
+      icon="flask"
+      title="Simulated, not real."
+      actions={leave}
+      text={`What if: ${changes.map(changeTitle).join("; ")}.`}
+    />
   );
 }
 

@@ -3,7 +3,6 @@
 import { createContext, type ReactNode, useCallback, useContext, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
 import { messageOf } from "@/lib/base/errors";
 import styles from "./shell.module.css";
 
@@ -85,9 +84,7 @@ export function Tasks({ children }: { children: ReactNode }): ReactNode {
       {task && !question && (
         <div className={styles.task}>
           {task.error ? (
-            <Notice tone="bad" role="alert" title={`${task.doing} failed.`} actions={dismiss}>
-              <Prose text={task.error} />
-            </Notice>
+            <Notice tone="bad" role="alert" title={`${task.doing} failed.`} actions={dismiss} text={task.error} />
           ) : (
             <Notice icon="clock" role="status">
               {task.doing}…

@@ -1,7 +1,6 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useMemo } from "react";
 import { type Opening, openFiles, openSource } from "@/components/data/source-actions";
 import { statusFeed } from "@/components/data/status-feed";
 import { pastedText } from "@/components/decoder/pasted-text";
@@ -39,52 +38,50 @@ export function useSources(): Sources {
   const ask = useAsk();
   const router = useRouter();
 
-  return useMemo(() => {
-    function decode(text: string): void {
-      pastedText.write(text);
-      router.push("/decode");
-    }
+  function decode(text: string): void {
+    pastedText.write(text);
+    router.push("/decode");
+  }
 
-    function open(files: File[], opening: Opening): void {
-      run("Opening the files", async () => {
-        const text = await kubectlTextIn(files);
-        return text ? decode(text) : openFiles(files, opening);
-      });
-    }
+  function open(files: File[], opening: Opening): void {
+    run("Opening the files", async () => {
+      const text = await kubectlTextIn(files);
+      return text ? decode(text) : openFiles(files, opening);
+    });
+  }
 
-    function offer(files: File[], what: string): void {
-      const shown = shownSource();
-      const add = { label: "Add to the open files", choose: () => open(files, "add") };
-      const replace = { label: "Open instead", choose: () => open(files, "open") };
-      if (!shown) open(files, "open");
-      else if (shown.type === "files")
-        ask({ text: `Read ${what} together with ${shown.name}?`, answers: [add, replace] });
-      else ask({ text: `Open ${what} in place of ${shown.name}?`, answers: [replace] });
-    }
+  function offer(files: File[], what: string): void {
+    const shown = shownSource();
+    const add = { label: "Add to the open files", choose: () => open(files, "add") };
+    const replace = { label: "Open instead", choose: () => open(files, "open") };
+    if (!shown) open(files, "open");
+    else if (shown.type === "files")
+      ask({ text: `Read ${what} together with ${shown.name}?`, answers: [add, replace] });
+    else ask({ text: `Open ${what} in place of ${shown.name}?`, answers: [replace] });
+  }
 
-    return {
-      demo: () => openSource(DEMO),
-      home: () => openSource(HOME),
-      context: (name) => openSource(contextAddress(name)),
-      chooseFiles(opening) {
-        const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-        input.onchange = () => open([...(input.files ?? [])], opening);
-        input.click();
-      },
-      async drop(dropped) {
-        const files = await dropped.catch((error: unknown) => run("Opening the files", () => Promise.reject(error)));
-        if (!files) return;
-        if (shownSource()?.type !== "files" || (await kubectlTextIn(files))) open(files, "open");
-        else offer(files, files.length === 1 ? `${files[0]?.name}` : `these ${files.length} files`);
-      },
-      paste(files, text) {
-        const toDecoder = { label: "Decode it", choose: () => decode(text) };
-        if (files.length > 0) offer(files, "what you pasted");
-        else if (isObjectText(text)) offer([new File([text], "pasted text")], "what you pasted");
-        else if (!isKubectlText(text)) return;
-        else if (shownSource()) ask({ text: "You pasted output of kubectl.", answers: [toDecoder] });
-        else decode(text);
-      },
-    };
-  }, [run, ask, router]);
+  return {
+    demo: () => openSource(DEMO),
+    home: () => openSource(HOME),
+    context: (name) => openSource(contextAddress(name)),
+    chooseFiles(opening) {
+      const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+      input.onchange = () => open([...(input.files ?? [])], opening);
+      input.click();
+    },
+    async drop(dropped) {
+      const files = await dropped.catch((error: unknown) => run("Opening the files", () => Promise.reject(error)));
+      if (!files) return;
+      if (shownSource()?.type !== "files" || (await kubectlTextIn(files))) open(files, "open");
+      else offer(files, files.length === 1 ? `${files[0]?.name}` : `these ${files.length} files`);
+    },
+    paste(files, text) {
+      const toDecoder = { label: "Decode it", choose: () => decode(text) };
+      if (files.length > 0) offer(files, "what you pasted");
+      else if (isObjectText(text)) offer([new File([text], "pasted text")], "what you pasted");
+      else if (!isKubectlText(text)) return;
+      else if (shownSource()) ask({ text: "You pasted output of kubectl.", answers: [toDecoder] });
+      else decode(text);
+    },
+  };
 }

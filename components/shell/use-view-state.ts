@@ -24,6 +24,10 @@ export function changeView(
   if (url.href !== window.location.href) window.history[`${history}State`](null, "", url);
 }
 
+export function openRow(row: string): void {
+  changeView({ row, column: undefined });
+}
+
 export function useViewState(): ViewState {
   const params = useSearchParams();
   return useMemo(() => Object.fromEntries(KEYS.map((key) => [key, params.get(key) ?? undefined])), [params]);

@@ -10,10 +10,11 @@ interface CopyButtonProps extends Omit<ButtonLook, "icon"> {
   label?: string;
   /** Completes the label for a screen reader, where several buttons say "Copy". */
   what?: string;
+  disabled?: boolean;
   onCopy?: () => void;
 }
 
-export function CopyButton({ text, label = "Copy", what, onCopy, ...look }: CopyButtonProps): ReactNode {
+export function CopyButton({ text, label = "Copy", what, onCopy, ...rest }: CopyButtonProps): ReactNode {
   const [outcome, setOutcome] = useState<"Copied" | "Blocked by the browser">();
 
   useEffect(() => {
@@ -33,7 +34,7 @@ export function CopyButton({ text, label = "Copy", what, onCopy, ...look }: Copy
   }
 
   return (
-    <Button {...look} icon={outcome === "Copied" ? "check" : "copy"} onClick={copy}>
+    <Button {...rest} icon={outcome === "Copied" ? "check" : "copy"} onClick={copy}>
       <span aria-live="polite">{outcome ?? label}</span>
       {what && <span className="visually-hidden"> {what}</span>}
     </Button>

@@ -3,7 +3,7 @@ import styles from "./layout.module.css";
 
 interface SpacedProps {
   /** A step of the spacing scale. */
-  gap?: 1 | 2 | 3 | 4 | 5;
+  gap?: 1 | 2 | 3;
   children: ReactNode;
 }
 
@@ -30,7 +30,7 @@ export function Muted({ children }: { children: ReactNode }): ReactNode {
 
 interface SectionProps {
   title: ReactNode;
-  level?: 2 | 3 | 4;
+  level?: 2 | 3;
   /** Set to the right of the title. */
   aside?: ReactNode;
   children: ReactNode;

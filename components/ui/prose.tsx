@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import styles from "./prose.module.css";
 
 /** A value in running text: a name, a label, a path. */
@@ -10,4 +10,18 @@ export function Code({ children }: { children: ReactNode }): ReactNode {
 export function Prose({ text }: { text: string }): ReactNode {
   // biome-ignore lint/suspicious/noArrayIndexKey: a part is known by its place alone
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <Code key={index}>{part}</Code> : part));
+}
+
+/** `Prose` in a `p` of its own. */
+export function Paragraph({ text, ...rest }: { text: string } & Omit<ComponentProps<"p">, "children">): ReactNode {
+  return (
+    <p {...rest}>
+      <Prose text={text} />
+    </p>
+  );
+}
+
+/** For a title or a label, where nothing can be set as code. */
+export function plainText(text: string): string {
+  return text.replaceAll("`", "");
 }

@@ -7,14 +7,13 @@ import styles from "./tabs.module.css";
 interface TabsProps {
   label: string;
   tabs: { id: string; label: ReactNode; content: ReactNode }[];
-  /** Leave both out, and it starts on the first tab and keeps its own state. */
-  value?: string;
-  onChange?: (id: string) => void;
+  value: string;
+  onChange: (id: string) => void;
 }
 
 export function Tabs({ label, tabs, value, onChange }: TabsProps): ReactNode {
   return (
-    <Root className={styles.tabs} value={value} defaultValue={tabs[0]?.id} onValueChange={onChange}>
+    <Root className={styles.tabs} value={value} onValueChange={onChange}>
       <List className={styles.list} aria-label={label}>
         {tabs.map((tab) => (
           <Trigger key={tab.id} value={tab.id} className={styles.tab}>

@@ -5,7 +5,7 @@ import { type FillName, fillStyle } from "@/components/charts/fills";
 import { Legend } from "@/components/charts/legend";
 import { Meter, type MeterPart } from "@/components/charts/meter";
 import { useMediaQuery } from "@/components/shell/use-media-query";
-import { changeView } from "@/components/shell/use-view-state";
+import { openRow } from "@/components/shell/use-view-state";
 import { Button } from "@/components/ui/button";
 import { Muted } from "@/components/ui/layout";
 import type { Tone } from "@/components/ui/tone";
@@ -67,11 +67,7 @@ function Line({ workload }: { workload: WorkloadOutcome }): ReactNode {
   const { word, tone } = fateOf(workload);
   return (
     <li data-tone={tone}>
-      <button
-        type="button"
-        title={`${kind} ${namespace}/${name}`}
-        onClick={() => changeView({ row, column: undefined })}
-      >
+      <button type="button" title={`${kind} ${namespace}/${name}`} onClick={() => openRow(row)}>
         {name} <small>{namespace}</small>
       </button>
       <span className={styles.units}>

@@ -1,15 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Meter } from "@/components/charts/meter";
 import { useQuery } from "@/components/data/use-query";
 import { Badge } from "@/components/ui/badge";
 import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import { Table } from "@/components/ui/table";
 import type { HeadroomView } from "@/lib/features/whatif/headroom";
-import { Meter } from "./meter";
+import styles from "./headroom.module.css";
 
 function Rooms({ pools }: Pick<HeadroomView, "pools">): ReactNode {
   const most = Math.max(1, ...pools.map(({ replicas }) => replicas));
@@ -27,7 +28,10 @@ function Rooms({ pools }: Pick<HeadroomView, "pools">): ReactNode {
           <tr key={name}>
             <th scope="row">{name}</th>
             <td>
-              <Meter share={replicas / most}>{isUnsure ? (replicas > 0 ? `${replicas}+` : "unknown") : replicas}</Meter>
+              <span className={styles.replicas}>
+                <span>{isUnsure ? (replicas > 0 ? `${replicas}+` : "unknown") : replicas}</span>
+                <Meter parts={[{ value: replicas, fill: "used" }]} total={most} />
+              </span>
             </td>
             <td>
               {limit}{" "}
@@ -56,9 +60,7 @@ export function Headroom({ pod }: { pod: string }): ReactNode {
     .map(({ name, limit }) => (limit ? `${name} (${limit})` : name));
   return (
     <Stack gap={2}>
-      <p>
-        <Prose text={data.summary} />
-      </p>
+      <Paragraph text={data.summary} />
       {open.length > 0 && <Rooms pools={open} />}
       <Muted>{[...(closed.length > 0 ? [`None in ${closed.join(", ")}.`] : []), ...data.notes].join(" ")}</Muted>
     </Stack>

@@ -2,13 +2,13 @@
 
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
-import { changeView } from "@/components/shell/use-view-state";
+import { openRow } from "@/components/shell/use-view-state";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { IconName } from "@/components/ui/icon";
 import { Muted } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { Tone } from "@/components/ui/tone";
 import type { Section, SectionEntry, SectionId } from "@/lib/features/whatif/sections";
@@ -36,7 +36,7 @@ function EntryLine({ entry: { name, row, pods, text } }: { entry: SectionEntry }
     <li>
       <span className={styles.name}>
         {row ? (
-          <button type="button" onClick={() => changeView({ row, column: undefined })}>
+          <button type="button" onClick={() => openRow(row)}>
             {name}
           </button>
         ) : (
@@ -83,28 +83,22 @@ export function Outcome({ changes }: { changes: string[] }): ReactNode {
   if (!data) return <Skeleton lines={2} label="Simulating" />;
   return (
     <div className={styles.outcome} aria-busy={loading}>
-      <p className={styles.headline} role="status">
-        <Prose text={loading ? "Simulating…" : (data.gist ?? data.headline)} />
-      </p>
+      <Paragraph
+        className={styles.headline}
+        role="status"
+        text={loading ? "Simulating…" : (data.gist ?? data.headline)}
+      />
       {data.upgrades.map((upgrade) => (
         <UpgradeProgress key={upgrade.pool} upgrade={upgrade} />
       ))}
       {data.workloads.length > 0 && <BeforeAfter workloads={data.workloads} more={data.moreWorkloads} />}
-      {data.gist && (
-        <p className={styles.notes}>
-          <Prose text={data.headline} />
-        </p>
-      )}
+      {data.gist && <Paragraph className={styles.notes} text={data.headline} />}
       <div className={styles.sections}>
         {data.sections.map((section) => (
           <SectionList key={section.id} section={section} />
         ))}
       </div>
-      {data.notes.length > 0 && (
-        <p className={styles.notes}>
-          <Prose text={data.notes.join(" ")} />
-        </p>
-      )}
+      {data.notes.length > 0 && <Paragraph className={styles.notes} text={data.notes.join(" ")} />}
     </div>
   );
 }

@@ -6,8 +6,9 @@ import { Legend } from "@/components/charts/legend";
 import { useQuery } from "@/components/data/use-query";
 import { Muted, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
+import { sumBy } from "@/lib/base/collections";
 import type { PoolPreference, PreferencesView } from "@/lib/features/whatif/preferences";
 import styles from "./preferences.module.css";
 
@@ -36,7 +37,7 @@ function seriesOf({ scorers, pools }: PreferencesView): Series[] {
   const same: Series = {
     label: `the same for all: ${level.map(({ title }) => title).join(", ")}`,
     colour: { background: "var(--level-colour)" },
-    points: ({ parts }) => parts.slice(0, level.length).reduce((sum, part) => sum + part, 0),
+    points: ({ parts }) => sumBy(parts.slice(0, level.length), Number),
   };
   return level.length > 0 ? [same, ...deciding] : deciding;
 }
@@ -107,9 +108,7 @@ export function Preferences({ pod }: { pod: string }): ReactNode {
   const note = `These are the scores of profile \`${data.profile}\` if the pod were scheduled now. The scheduler breaks ties at random, and in a cluster of more than 100 nodes it scores only a sample.`;
   return (
     <Stack gap={2}>
-      <p>
-        <Prose text={data.summary} />
-      </p>
+      <Paragraph text={data.summary} />
       <Scores view={data} />
       <Muted>
         <Prose text={[note, ...data.caveats].join(" ")} />

@@ -5,7 +5,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
 import { Popover } from "@/components/ui/popover";
-import { Prose } from "@/components/ui/prose";
+import { Prose, plainText } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
 import { ChangeForm } from "./change-form";
 import { changeTitle } from "./change-title";
@@ -25,12 +25,7 @@ function ChangeStack({ changes, onRemove }: { changes: string[]; onRemove: (inde
           <span>
             <Prose text={title} />
           </span>
-          <IconButton
-            size="sm"
-            icon="close"
-            label={`Take back: ${title.replaceAll("`", "")}`}
-            onClick={() => onRemove(index)}
-          />
+          <IconButton size="sm" icon="close" label={`Take back: ${plainText(title)}`} onClick={() => onRemove(index)} />
         </li>
       ))}
     </ol>

@@ -11,7 +11,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Icon, type IconName } from "@/components/ui/icon";
 import { Popover } from "@/components/ui/popover";
-import { Prose } from "@/components/ui/prose";
+import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Tone } from "@/components/ui/tone";
 import { counted } from "@/lib/base/english";
 import type { Progress } from "@/lib/features/copied-fixes/progress";
@@ -81,9 +81,7 @@ function Entry({ fix, isFollowed }: { fix: CopiedFix; isFollowed: boolean }): Re
       </h3>
       {subject && <small>{subject}</small>}
       {progress && <Pods {...progress.pods} />}
-      <p>
-        <Prose text={sentenceOf(fix, isFollowed)} />
-      </p>
+      <Paragraph text={sentenceOf(fix, isFollowed)} />
       {undo && (
         <div className={styles.undo}>
           <CopyButton text={undo} label="Copy undo" what={title} size="sm" />

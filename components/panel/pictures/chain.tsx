@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Code, Prose } from "@/components/ui/prose";
+import { Code, Paragraph } from "@/components/ui/prose";
 import type { Tone } from "@/components/ui/tone";
 import type { ChainLink } from "@/lib/features/panel/chain-link";
 import styles from "./chain.module.css";
@@ -20,11 +20,7 @@ export function Chain({ label, links, tone }: ChainProps): ReactNode {
         <li key={`${kind} ${name}`} data-tone={mark ? tone : "neutral"} data-marked={mark ? "" : undefined}>
           <span className={styles.kind}>{kind}</span> {name && <Code>{name}</Code>}{" "}
           {mark && <Badge tone={tone}>{mark}</Badge>}
-          {note && (
-            <p>
-              <Prose text={note} />
-            </p>
-          )}
+          {note && <Paragraph text={note} />}
         </li>
       ))}
     </ol>

@@ -1,14 +1,13 @@
 "use client";
 
 import Link from "next/link";
-import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { Card } from "@/components/map/card";
 import card from "@/components/map/card.module.css";
 import { tileFacts } from "@/components/map/looks";
+import { useLink } from "@/components/shell/use-link";
 import { Code } from "@/components/ui/prose";
 import type { ClosestNode as Closest } from "@/lib/features/map/closest-node";
-import { SOURCE_PARAMETER } from "@/lib/server/source-address";
 import styles from "./closest-node.module.css";
 
 interface ClosestNodeProps {
@@ -19,7 +18,7 @@ interface ClosestNodeProps {
 
 /** The cause as a picture: the pod laid over the node that comes closest to taking it. */
 export function ClosestNode({ row, pool, closest: { resources, asked, tile } }: ClosestNodeProps): ReactNode {
-  const kept = [...useSearchParams()].filter(([key]) => key === SOURCE_PARAMETER || key === "whatif");
+  const link = useLink("whatif");
   return (
     <figure className={styles.closest} aria-label="Closest node">
       <div role="img" aria-label={[tile.name, ...tileFacts(resources, tile)].join(". ")}>
@@ -29,7 +28,7 @@ export function ClosestNode({ row, pool, closest: { resources, asked, tile } }: 
         <span>
           <i className={card.sample} /> This pod on the closest node of <Code>{pool}</Code>
         </span>
-        <Link href={`/map?${new URLSearchParams([...kept, ["row", row]])}`} prefetch={false}>
+        <Link href={link("/map", { row })} prefetch={false}>
           All nodes on the map
         </Link>
       </figcaption>
