@@ -32,7 +32,7 @@ export interface FixOptions {
 const MOST_WAYS = 4;
 const MOST_POOLS = 16;
 
-/** What goes on blocking a pod whatever its template says. */
+/** A reason why the pod may stay blocked after any edit of its template. */
 function beyondEdits({ causes, target }: Problem): string | undefined {
   if (causes.some(({ code }) => code === "create-failed")) return "the API server also refuses its pods";
   const isGated = causes.some(({ code }) => code === "gated");
@@ -61,7 +61,7 @@ function oneForEachPool(cluster: Cluster, problem: Problem): Ranked[] {
   return (ways.length > 1 ? ways.map((way) => withNote(way, GUESS_NOTE)) : ways).sort((a, b) => a.cost - b.cost);
 }
 
-/** The summary names who must act, so a sound fix of theirs goes before a cheaper one of someone else's. */
+/** The summary names who must act, so a reasonable fix for that team goes before a cheaper one for another. */
 function ledBy(actor: Actor, ways: Ranked[]): Ranked[] {
   const lead = ways.find(({ cost, plans }) => cost < COST.shrinkToRoom && plans[0]?.actor === actor);
   return lead ? [lead, ...ways.filter((way) => way !== lead)] : ways;
@@ -106,7 +106,7 @@ function rankedPlans(
   );
   const whole = advice.filter(({ isPartial }) => !isPartial && !(mustMove && cause?.code === "full"));
   const toBeat = problem.pool === undefined ? Math.min(...whole.map(({ cost }) => cost)) : undefined;
-  // The room that is left goes to whichever pod of a backlog comes first, so shrinking to fit it cures nothing.
+  // Any pod of a backlog may take the free room first, so lowering requests to fit it is not offered.
   const ceiling = whole.some(({ plans }) => plans[0]?.backlog) ? COST.shrinkToRoom : undefined;
   const { solutions, needsRoom, gaveUpAfter } = explore(cluster, { ...problem, toBeat, ceiling });
   const edits = solutions.map((solution) => ({ cost: solution.cost, plans: propose(cluster, target, solution) }));
@@ -136,7 +136,7 @@ function lastResort(
   return [planOf({ title, target: ref, actor, request: isOthers ? request : undefined })];
 }
 
-/** A running pod's fix is its pin: to the pool that it belongs in, or to each that it tolerates and is not held to. */
+/** For a running pod: a pin to the pool that it belongs in, or to each pool that it tolerates but does not select. */
 function pinsFor(cluster: Cluster, { target, causes: [cause], pool }: Problem): FixPlan[] {
   if (target.ref.kind === "DaemonSet") return [];
   const tolerated = cause?.code === "running" ? cause.unheld.map((each) => each.pool.name) : [];

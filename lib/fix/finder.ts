@@ -8,7 +8,7 @@ import { lastingRef, patchTargetOf } from "./plan/patch-target";
 
 /**
  * Finds fixes for many subjects while the cluster stays as it is. Workloads that differ only in their names share one
- * search if it ends in nothing of their own, but only in plans for a whole backlog.
+ * search if all of its fixes are for a whole backlog.
  */
 export function fixFinder(cluster: Cluster): (subject: Subject) => Fix[] {
   const searched = new Map<string, Fix[]>();

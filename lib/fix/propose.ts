@@ -88,7 +88,7 @@ function completed(
   });
 }
 
-/** The template is right already, and has only to reach the pods. */
+/** The template is right already, but the pods were made from an older one. */
 function catchUp(cluster: Cluster, target: PatchTarget, outcome: FinishedRollout | undefined): FixPlan[] {
   const { ref, before } = target;
   const [first, ...rest] = takeEffect(cluster, target, before, outcome, "direct").after ?? [];

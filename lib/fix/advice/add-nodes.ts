@@ -126,7 +126,7 @@ function backlogFix(cluster: Cluster, backlog: Backlog): FixPlan {
 export const moreNodes: Adviser = (cause, context) => {
   const { cluster, target, pool, otherPools = [] } = context;
   const why = whyMoreNodes(cause);
-  // More nodes on one machine bring no more of its cpu or memory.
+  // The nodes of a local cluster share one machine, so another node adds no cpu or memory.
   const local = localCluster(cluster);
   if (!why || !pool || (local && (cause.code === "full" || !local.canAddNodes))) return [];
   const cost = cause.code === "label-nowhere" ? COST.reshapePool : COST.addNodes;

@@ -20,7 +20,7 @@ import { type ResourceEdit, type Step, withUndo } from "../plan/steps";
 import { type FixTarget, type NamedObject, nameOf } from "../plan/target";
 import { isVerified, outcomeOf } from "../search/trial";
 
-/** One fix in each of its forms, and its place among the others. */
+/** One fix in each of its forms, with the cost by which fixes are ranked. */
 export interface Ranked {
   cost: number;
   plans: FixPlan[];
@@ -31,7 +31,7 @@ export interface Ranked {
 export interface AdviceContext {
   cluster: Cluster;
   target: PatchTarget;
-  /** The pool that the pod was meant for, which the causes speak of. */
+  /** The pool that the pod was meant for. The causes refer to it. */
   pool?: Pool;
   /** Other pools that it could equally be meant for. */
   otherPools?: Pool[];
@@ -50,7 +50,7 @@ export function askPlatform({ target }: AdviceContext, wish: string, why: string
   return platformRequest(wish, nameOf(target.ref), why);
 }
 
-/** Plays the unchanged workload in a cluster that has these objects. */
+/** Simulates the rollout of the unchanged workload in a cluster that has these objects. */
 export function checkWith(
   { cluster, target }: AdviceContext,
   objects: KubeObject[],

@@ -46,7 +46,7 @@ function demandsOf({ devices }: ResourceClaimSpec): Located[] {
   });
 }
 
-/** The taints of one device may be enough. Failing that, it is those of them all. */
+/** Tries the taints of each device alone, and then the taints of all devices together. */
 function tolerateTaints(shortage: Shortage, { path, demand }: Located): ClaimEdits {
   const ofEach = stoppedBy(shortage, "tainted").map(({ taints }) => taints.map(asNodeTaint));
   const choices = distinct([...ofEach.toSorted((a, b) => a.length - b.length), distinct(ofEach.flat())]);
@@ -154,7 +154,7 @@ function guardSelector(
 function forShortage(shortage: Shortage, spec: ResourceClaimSpec): ClaimEdits[] {
   const { why, request, offered } = shortage;
   const all = demandsOf(spec);
-  // Where requests get in each other's way, a change to any of them may do.
+  // If the requests fail only in combination, an edit of any one of them may be enough.
   const concerned = all.filter(({ name }) => name === request || why === "combination");
   const usable = offered.filter(({ matches, obstacle }) => matches && !obstacle).length;
   const costOfCut = why === "too-few" ? COST.shrinkToNode : COST.shrinkToRoom;

@@ -145,7 +145,7 @@ function devicesWanted({ why, count, deviceClass, selectors, claim, resource }: 
   return selectors.length > 0 ? `${devices} where ${listed(selectors)}` : devices;
 }
 
-/** podfit cannot try devices that it has not seen, so this follows every fix that it could check. */
+/** podfit cannot try devices that it has not seen, so this ranks below every fix that it could check. */
 function addDevices(shortage: Shortage, pool: string, context: AdviceContext): Ranked[] {
   const draft = { target: context.target.ref };
   if (shortage.why !== "none-offered") {

@@ -14,7 +14,7 @@ import { type AdviceContext, type Adviser, platformTask } from "./adviser";
 const MOST_TRIED = 8;
 const MOST_NAMED = 3;
 
-/** The full node that a volume, a selector or an affinity holds the pod to, and the pods there that it needs. */
+/** The full node to which a volume, a selector or an affinity restricts the pod, and the pods there that it needs. */
 function onlyNode(cause: Cause): { node: NodeInfo | undefined; needed: Pod[] } | undefined {
   if (cause.code === "partner-out-of-reach" && lacksOnlyRoom(cause.closed) && isNodeKey(cause.term.topologyKey))
     return { node: cause.closed.nodes[0], needed: cause.partners.flatMap(({ pods }) => pods) };

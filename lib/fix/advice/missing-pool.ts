@@ -6,7 +6,7 @@ import { planOf, platformRequest } from "../plan/plan";
 import { COST } from "../search/costs";
 import type { Adviser } from "./adviser";
 
-/** Many workloads that select the same absent label have not each made a mistake. Their nodes are gone. */
+/** If many workloads select the same absent label, the likely cause is missing nodes and not a typo in each. */
 export const restoreMissingPool: Adviser = (cause, { cluster, target, pool }) => {
   const [requirement, ...others] = cause.code === "label-nowhere" ? cause.requirements : [];
   const value = requirement?.operator === "In" ? requirement.values?.[0] : undefined;

@@ -66,7 +66,7 @@ function repair(nodes: readonly { name: string }[], { state, cure, note }: Sympt
   return platformTask(context, COST.mendOther + 1, wish, why, { target, steps, notes });
 }
 
-/** A cluster on one machine grows by getting more of that machine. */
+/** A local cluster grows by getting a larger share of its machine. */
 function enlargeLocal(
   { resource, asked, free, scope, node }: Shortage,
   { name, sizedBy }: LocalCluster,

@@ -15,7 +15,7 @@ import { startAgent } from "./agents";
 
 // The pod has a node, and does not start there.
 
-/** Problems of one node, which a pod leaves behind when it moves. */
+/** Problems of one node, which a pod would not have on another. */
 const OF_ONE_NODE: StartProblem["type"][] = ["disk-full", "network", "storage-driver", "attach-limit"];
 
 function leaveNode(node: string, context: AdviceContext): Ranked[] {

@@ -131,7 +131,7 @@ export const mendClaim: Adviser = (cause, context) => {
   ];
 };
 
-/** The usual recovery deletes the claim. It is told in words, so that nobody pastes it before weighing the loss. */
+/** The usual recovery deletes the claim. There is no command for it, so that nobody loses data by pasting one. */
 function startEmpty(claim: string, when: string, { target: { ref } }: AdviceContext): Ranked[] {
   const recreate =
     ref.kind === "StatefulSet" ? "The StatefulSet then creates a new, empty claim." : "Then create the claim again.";

@@ -27,7 +27,7 @@ export interface NodeWish {
   labels?: Labels;
 }
 
-/** For each zone, the largest kind of node that suits the wish. */
+/** For each zone, the largest kind of node that the pod selects, if it selects any. */
 export function plansByZone(cluster: Cluster, pool: Pool, { zones = [], spec, labels: wanted }: NodeWish): ZonePlan[] {
   const plans = [undefined, ...zones.filter((zone) => !isZoneDown(cluster, zone))]
     .flatMap((zone) => plansOf(cluster, pool, zone))

@@ -23,7 +23,7 @@ export interface WaitingPods {
 export function needsOnlyRoom(cluster: Cluster, pod: Pod): boolean {
   const { spec, status } = pod;
   const isHeld = spec.nodeName || status?.nominatedNodeName || spec.schedulingGates?.length || isTerminating(pod);
-  // A spread over zones takes no more nodes than that, as long as each zone gets its share.
+  // A spread over zones needs no extra nodes, as long as each zone gets its share of them.
   const narrow = spec.topologySpreadConstraints?.filter(({ topologyKey }) => topologyKey !== ZONE_LABEL);
   const isParticular =
     dependsOnSiblings({ ...spec, topologySpreadConstraints: narrow }) ||

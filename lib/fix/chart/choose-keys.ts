@@ -10,7 +10,7 @@ import type { ChartTrace, Reach, Route } from "./trace";
 
 export type NodeField = keyof NodeFields;
 
-/** What should become of a site's fields. */
+/** A site's placement fields as they are, and as the fix wants them. */
 export interface Wish {
   site: Site;
   before: NodeFields;
@@ -97,8 +97,8 @@ function affinityFor({ key }: Route, own: unknown, reached: Reached[]): Candidat
 }
 
 /**
- * The fewest keys that give these sites the field that they wish for. A chart-wide key is taken where it changes just
- * what should change. Tolerations that spill onto other sites are the last resort, and a selector never does.
+ * The fewest keys that give these sites the wanted value of a field. A chart-wide key is taken where it changes just
+ * what should change. Tolerations reach other sites only as a last resort, and a selector never does.
  */
 export function chooseKeys(trace: ChartTrace, field: NodeField, needy: Wish[], all: Wish[]): ChosenKey[] {
   const wishes = new Map(all.map((wish) => [wish.site.id, wish]));

@@ -15,14 +15,14 @@ export interface ProvenSite {
   rendered: NodeFields;
   /** The keys that reach it. */
   keys: ChosenKey[];
-  /** The wished fields that no key sets for it alone, each with the other sites that its keys would also change. */
+  /** The wanted fields that no key sets for it alone, each with the other sites that its keys would also change. */
   unset: { field: NodeField; sharedWith: Site[] }[];
 }
 
 export interface Proof {
   keys: ChosenKey[];
   sites: ProvenSite[];
-  /** Sites whose placement came out otherwise than the markers promised. */
+  /** Sites whose rendered placement differs from what tracing with markers predicted. */
   surprises: Site[];
   sideEffects: Difference[];
   /** Resources of unknown operators, whose pods the values may not move. */
@@ -82,7 +82,7 @@ async function choose(trace: ChartTrace, wishFor: WishFor): Promise<{ keys: Chos
   return { keys: [...tolerations, ...selectors, ...affinities], wishes };
 }
 
-/** Whether a field came out as wished where a key reaches it, and as it was where none does. */
+/** Whether a field was rendered as wanted where a key reaches it, and as it was where none does. */
 function isAsPromised(field: NodeField, wish: Wish, keys: ChosenKey[], rendered: NodeFields): boolean {
   const { site, after, poolLabels } = wish;
   if (keysFor(keys, site, field).length === 0) return !differs(field, fieldsAt(site), rendered);
@@ -112,7 +112,7 @@ function render(trace: ChartTrace, keys: ChosenKey[]): Promise<RenderedDocument[
   return ensureWithin(MOST_REMEMBERED, known, JSON.stringify(edits), run);
 }
 
-/** Finds the values that grant the wishes, renders the chart with them, and says what really changed. */
+/** Finds the values that give each site its wanted placement, renders the chart with them, and says what really changed. */
 export async function prove(trace: ChartTrace, wishFor: WishFor): Promise<Proof> {
   await trace.follow(FIRST_FIELDS);
   const { base } = trace;

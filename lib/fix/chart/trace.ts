@@ -12,7 +12,7 @@ import { type Arrival, arrivalsIn, fieldsAt, type NodeFields, podSpecSite, type 
 /** A site that a key's marker reached. */
 export interface Reach extends Pick<Arrival, "at" | "container"> {
   site: Site;
-  /** The site's fields while the key was set. What it lacks of them then, the key has displaced. */
+  /** The site's fields while the key was set. Any of its usual values that are missing here were replaced by the key. */
   seen: NodeFields;
 }
 

@@ -44,7 +44,7 @@ function holdsOnlyPlacement(list: unknown): boolean {
 
 /**
  * Helm replaces a list whole, so an edit inside a list of groups must repeat it. The user's own list may hold secrets,
- * and an edit of such a one stays as it is, for a command that reads the list from Helm.
+ * so an edit inside that stays as it is, and the command reads the list from Helm.
  */
 export function withWholeLists(fields: FieldEdit[], values: JsonObject, isShown: (list: Path) => boolean): FieldEdit[] {
   return [...groupBy(fields, ({ path }) => JSON.stringify(listAbove(path) ?? path)).values()].flatMap((edits) => {

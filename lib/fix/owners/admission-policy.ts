@@ -111,7 +111,7 @@ function restarts(object: FixTarget): { steps: Step[]; undo: Step[] } {
   };
 }
 
-/** Changes the pods as they are created, out of their owner's sight. */
+/** Mutates the pods as they are created. Their owner's template does not change, so the owner undoes nothing. */
 export function admissionPolicyPlan(ownership: Ownership, change: PlacementChange): EditPlan | undefined {
   const [additions, scope] = [additionsFor(change), scopeOf(ownership)];
   const { workload } = ownership.subject;

@@ -37,7 +37,7 @@ export function mayHaveNamesake(
     const build = buildOf(cluster, cluster.get(key, name, namespace));
     return namesakes.some((other) => buildOf(cluster, other) === build);
   }
-  // Custom resources are read only when needed, but what they own gives them away.
+  // Custom resources are read only when needed, but the owner references of their workloads name them.
   const isOwnedByNamesake = (other: KubeObject): boolean =>
     isElsewhere(other) &&
     (other.metadata.ownerReferences ?? []).some((owner) => owner.kind === kind && owner.name === name);

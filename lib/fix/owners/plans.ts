@@ -19,7 +19,7 @@ import { narrowest, resourceFields } from "./resource-fields";
 import { valuesFields } from "./values-fields";
 import { argoSourceOf, keeperNotes, valuesHolder } from "./values-holder";
 
-/** That an owner has no field for a change. */
+/** In place of an edit: the owner has no field for the change. */
 export interface NoField extends Pick<FixPlan, "target" | "basis" | "notes"> {
   format: "none";
   steps?: undefined;
@@ -33,7 +33,7 @@ function unsupported(ownership: Ownership, change: PlacementChange, why: Omit<No
   return [{ ...why, format: "none" }, ...(policy ? [policy] : [])];
 }
 
-/** "None found" is kept apart from "none exists". */
+/** The message distinguishes a field that podfit did not find from one that is known not to exist. */
 function lacking(
   ownership: Ownership,
   owner: Owner,

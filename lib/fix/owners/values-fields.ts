@@ -59,7 +59,7 @@ function byConvention({ top }: Ownership, chart: Chart, clues: Clues): BasedChoi
   return { layout, rivals: [rival], matched: true, basis: "guess" };
 }
 
-/** A part of a name may lead to a sibling's key, as `gateway` does for `index-gateway`. So no word may be left over. */
+/** A part of a name may lead to a sibling's key, as `gateway` does for `index-gateway`. So every word must match. */
 function accountsForName({ top }: Ownership, chart: Chart, { layout }: Choice, { labels }: Clues): boolean {
   const components = chart.entry?.components ?? [];
   const at = formatPath(layout.at.slice(chart.prefix.length));

@@ -10,7 +10,7 @@ function previousValue({ path, value, feeds }: FieldEdit): FieldEdit {
   return { path, value: was, feeds: feeds && { ...feeds, was: value } };
 }
 
-/** How an edit is undone. Most say so themselves, and the rest follow from their kind. */
+/** The steps that undo an edit. Most edits carry their own, and for the rest they follow from the type. */
 export function undoOf(edit: Step): Step[] | undefined {
   switch (edit.type) {
     case "helm-upgrade":

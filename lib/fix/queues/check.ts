@@ -52,7 +52,7 @@ function stillHeld({ holds, queue }: Standing): string {
   return waits ? `It then waits its turn for quota in ClusterQueue ${queue?.metadata.name}.` : NOT_ENOUGH;
 }
 
-/** A Workload as Kueue sees it when it next tries it. Its verdicts so far no longer hold. */
+/** A Workload as Kueue sees it when it next tries it. Its conditions and admission are cleared. */
 export function afresh(workload: KueueWorkload, spec?: Partial<KueueWorkload["spec"]>): KueueWorkload {
   const { resourceRequests, reclaimablePods } = workload.status ?? {};
   const status = spec?.podSets ? {} : { resourceRequests, reclaimablePods };

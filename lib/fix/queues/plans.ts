@@ -18,7 +18,7 @@ import { nodePlans, type PlanSearch, release } from "./node-plans";
 import { queuePlans, relabelFlavor, tolerateInFlavor } from "./queue-plans";
 import { taskFor } from "./tasks";
 
-/** Subjects are judged with their flavors, but a fix starts from what is written. */
+/** A subject's pod has its flavors' labels and tolerations added, but a fix starts from the pod without them. */
 function asWritten(cluster: Cluster, subject: Subject, { workload: queued }: Standing): Subject {
   const { state, pod, workload } = subject;
   if (state === "pending")
@@ -51,7 +51,7 @@ function kueuePlans(context: QueueContext, causes: Cause[], search: PlanSearch):
   ];
 }
 
-/** Fixes for a subject that a queue, a suspension or a gang has a say in. `search` finds those of any other. */
+/** Fixes for a subject that is queued, suspended or part of a gang. `search` finds the fixes for any other. */
 export function withQueuePlans(cluster: Cluster, subject: Subject, search: PlanSearch): FixPlan[] {
   const isWaiting = subject.state === "pending" || subject.state === "not-created";
   const [standing, job] = [isWaiting ? standingFor(cluster, subject) : undefined, suspendedJobOf(subject)];

@@ -25,7 +25,7 @@ import type { Move } from "./together";
 export interface WrittenMove extends Move {
   paths: string[];
   basis: Basis;
-  /** Others that read a key which it needs, and which would suffer by it. */
+  /** Other workloads that read a key which it needs, and must not get the new value. */
   sharedWith: string[];
   /** Rendering stopped before it had tried every key. */
   isCutShort?: boolean;

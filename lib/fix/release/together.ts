@@ -59,7 +59,7 @@ function createMissing(cluster: Hypothesis, objects: KubeObject[]): void {
 }
 
 /**
- * Plays a release's upgrade: the hooks that run first, every workload with those before it in place, and then the
+ * Simulates a release's upgrade: the hooks that run first, every workload with those before it in place, and then the
  * other hooks. `supporting` are the claims and classes that the chart makes.
  */
 export function playTogether(cluster: Cluster, moves: Move[], supporting: KubeObject[] = []): Map<Move, Landing> {

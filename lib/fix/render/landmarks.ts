@@ -14,7 +14,7 @@ export interface Landmark extends FixTarget {
 
 export const WRONG_CLUSTER = "Stopped: kubectl does not reach the cluster that podfit read. Nothing was changed.";
 
-/** An API server makes no other kind. Anything else was written by hand. */
+/** An API server always gives a UUID as the UID. Anything else was written by hand. */
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** What installers call the context of every cluster, so that another shell's kubeconfig may well have one too. */

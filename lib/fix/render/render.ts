@@ -21,7 +21,7 @@ function warningOf(steps: Step[]): string | undefined {
   return warnings.map((warning, index) => (index === 0 ? warning : uncapitalised(warning))).join(", ") || undefined;
 }
 
-/** The command and its undo, each held to the cluster that podfit read, and a note if one cannot be. */
+/** The command and its undo. Each runs only on the cluster that podfit read, or a note says that it cannot check. */
 function commandsOf(
   cluster: Cluster,
   steps: Step[],

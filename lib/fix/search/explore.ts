@@ -62,7 +62,7 @@ const MOST_SOLUTIONS = 3;
 const MOST_POOLS = 16;
 const MOST_EDITS = 7;
 const AWAY_FROM_INTENDED = 3;
-/** In nodes filtered, which unlike time is the same on every run. Alternatives get less than a first solution. */
+/** The search budget, counted in filtered nodes so that it is the same on every run. Alternatives get less of it. */
 const EFFORT = { alternatives: 100_000, first: 1_000_000, leastPerTrial: 2_500, mostPerTrial: 50_000 };
 
 function candidateOf(edits: WorkloadEdit[], target: PatchTarget): Candidate {
@@ -72,7 +72,7 @@ function candidateOf(edits: WorkloadEdit[], target: PatchTarget): Candidate {
 
 function extended(candidate: Candidate, edit: WorkloadEdit, target: PatchTarget): Candidate {
   const earlier = candidate.edits.find(({ id }) => id === edit.id);
-  // Going further the same way is one edit, but a little dearer, so that the search cannot circle.
+  // An edit replaces an earlier one with the same id, and costs a little more, so that the search cannot loop.
   const cost = earlier ? Math.max(earlier.cost, edit.cost) + 1 : edit.cost;
   const step = { ...edit, cost, weakens: earlier && edit.id !== "strategy" ? earlier.weakens : edit.weakens };
   return candidateOf([...candidate.edits.filter((other) => other !== earlier), step], target);

@@ -18,7 +18,7 @@ import type { Placement } from "../plan/placement";
 import { isPresent, MOST_NODES_SCORED, playPlacement } from "./play";
 import type { StalledRollout } from "./remedy";
 
-/** How a rollout that finishes ends. */
+/** The result of a rollout in which every replica gets a node. */
 export interface FinishedRollout extends Omit<Rollout, "placed" | "stalled"> {
   /** Everywhere that a pod could then land. */
   poolsAfter: string[];

@@ -13,7 +13,7 @@ interface Clue {
   part: number;
 }
 
-/** What a pod gives away about the component, list item or map key that made it. */
+/** What a pod shows about the component, list item or map key that made it. */
 export interface Clues {
   names: Clue[];
   labels: Labels;
@@ -66,7 +66,7 @@ export function resembles(word: string, { names }: Clues): boolean {
   return names.some(({ words, whole }) => whole >= STRONG && words.some((each) => each.slice(0, 4) === start));
 }
 
-/** Goes by one label alone, if the pod has it. */
+/** Uses only this label as a clue, if the pod has it. */
 export function narrowedTo(clues: Clues, label: string): Clues {
   const value = labelValue(clues.labels, label);
   return value === undefined ? clues : { ...clues, names: [{ words: stems(value), whole: 5, part: 0 }] };

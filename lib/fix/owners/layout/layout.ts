@@ -17,7 +17,7 @@ export type Slots = Partial<Record<PlacementField | "strategy", Slot>>;
 
 /** Where an owner's document holds the fields of one component's pods. */
 export interface Layout {
-  /** The way to the component, by which it is told from others. */
+  /** The path to the component, which identifies it. */
   at: Path;
   slots: Slots;
   /** The resources of each container, by a pattern of its name. Without it, the slot is the main container's. */

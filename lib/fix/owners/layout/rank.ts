@@ -25,7 +25,7 @@ const SHARED = /^(global|common|defaults?|all|shared)$/;
 /** Components beside the main one, which a pod is not part of unless it says so. */
 const AUXILIARY = /backup|restore|exporter|metrics|monitor|job|sidecar|init|hook|volume|upgrade|migrat|test/i;
 
-// What a way to a component scores when none of the pod's names is in it. A name scores up to 5.
+// What a path to a component scores when none of the pod's names is in it. A name scores up to 5.
 const MAIN_COMPONENT = 0.75;
 const SHARED_FIELDS = 0.4;
 const RESEMBLANCE = 0.2;
@@ -109,7 +109,7 @@ export function isShownBy(spec: PodSpec, field: string, value: unknown): boolean
   return within(value, child(spec, field) ?? child(spec.affinity, field));
 }
 
-/** Values that the pod shows speak for a layout, and values that it lacks speak against it. */
+/** A layout scores for each of its values that the pod has, and loses for each that the pod lacks. */
 function valueScore({ slots }: Layout, document: unknown, spec: PodSpec): number {
   const scores = Object.entries(slots).map(([field, { path }]) => {
     const value = decoded(valueAt(document, path));

@@ -60,7 +60,7 @@ function unpublish(taken: HostPort, { placement }: Obstacle): WorkloadEdit {
   };
 }
 
-/** On the host network the program opens the port whatever is declared, so there it can only move. */
+/** On the host network the program opens the port whatever is declared, so the only fix is another port. */
 export const freePort: Remedy = (reason, obstacle) => {
   if (reason.code !== "port-taken" || balancedService(obstacle.pod)) return [];
   const heldByOthers = reason.holders.some((holder) => !obstacle.ownPods.includes(holder));

@@ -57,7 +57,7 @@ function classesAbove({ cluster, target, pod, node }: Obstacle): string[] {
   return target.ref.namespace === "kube-system" ? [NODE_CRITICAL, ...own] : [...own, NODE_CRITICAL];
 }
 
-/** A DaemonSet's pod has only one node to go to, so there it is the others that should move. */
+/** A DaemonSet's pod has only one node to go to, so it costs less to preempt other pods for it. */
 export const raisePriority: Remedy = (reason, obstacle) => {
   if (!lacksRoom(reason)) return [];
   const { placement, target } = obstacle;

@@ -15,7 +15,7 @@ import { confinedTo, selectorCaveat, selectsReserved } from "../confine";
 import { COST } from "../costs";
 import type { Obstacle, Remedy } from "../remedy";
 
-/** What it means to move in, and how reluctantly that is proposed beside other reserved pools. */
+/** For each kind of taint: the cost that ranks such a pool among other reserved ones, and the warning to give. */
 const RESERVATIONS: Record<Exclude<TaintKind, "symptom">, { reluctance: number; meaning: string }> = {
   dedicated: { reluctance: 0, meaning: "is reserved for other workloads: ask whoever owns it" },
   spot: { reluctance: 2, meaning: "has spot nodes, which can be taken away at short notice" },
@@ -45,7 +45,7 @@ const INCIDENTAL = /(zone|region|\/os|\/arch)$/;
 
 /** The pod asks for a label that only reserved nodes have. */
 function selectsOnPurpose({ cluster, target, placement, node, onlyCorrected }: Obstacle, taints: Taint[]): boolean {
-  // A selector that an edit has sent here shows no wish of the author's, unless the edit only corrected a typo.
+  // A selector that an edit added does not show the author's intent, unless the edit only corrected a typo.
   const { spec } = (onlyCorrected ? placement : target.before).template;
   const isHardware = taints.every((taint) => taintKind(taint) === "hardware");
   const isReserved = (other: NodeInfo): boolean => other.taints.some(isDeliberate);
