@@ -79,7 +79,7 @@ function Sound({ audit: { summary, checked } }: { audit: Audit & { summary: stri
 function Accepted({ silenced }: Pick<Audit, "silenced">): ReactNode {
   return (
     <Fold title="Accepted in the policy file" gist={silenced.length}>
-      <ul>
+      <ul className={styles.accepted}>
         {silenced.map((finding) => (
           <li key={finding.id}>
             <b>{nameOfRow(finding)}</b> ({finding.rule}): {finding.reason}

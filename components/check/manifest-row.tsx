@@ -5,6 +5,7 @@ import { HeatCell } from "@/components/matrix/heat-cell";
 import { ReasonList } from "@/components/panel/reason-list";
 import { Button } from "@/components/ui/button";
 import { FitBadge } from "@/components/ui/fit-badge";
+import { Stack } from "@/components/ui/layout";
 import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Position } from "@/lib/features/check/manifests/documents";
 import type { CheckColumn, CheckRow } from "@/lib/features/check/queries";
@@ -51,12 +52,12 @@ function PoolCells({ columns }: { columns: CheckColumn[] }): ReactNode {
         ))}
       </ul>
       {open && (
-        <div className={styles.reasons}>
+        <Stack gap={2}>
           <p>
             <strong>{open.name}</strong>: {describeCell({ ...open.cell, reasons: [] })}.
           </p>
           <ReasonList reasons={open.reasons} total={open.cell.total} />
-        </div>
+        </Stack>
       )}
     </>
   );

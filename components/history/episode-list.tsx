@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useLink } from "@/components/shell/use-link";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { Inline } from "@/components/ui/layout";
 import { Paragraph } from "@/components/ui/prose";
 import type { Episode } from "@/lib/features/history/records";
 import { phaseAt } from "@/lib/features/history/series";
@@ -34,7 +35,7 @@ export function EpisodeList({ episodes, at }: { episodes: Episode[]; at?: string
       <ol className={styles.list} aria-label="Waits">
         {episodes.slice(0, count).map((episode) => (
           <li key={episode.id}>
-            <div className={styles.title}>
+            <Inline>
               <Link href={link("/", { view: "all", row: formatRowId(episode) })} prefetch={false}>
                 {episode.namespace}/{episode.name}
               </Link>
@@ -42,7 +43,7 @@ export function EpisodeList({ episodes, at }: { episodes: Episode[]; at?: string
               <span>
                 {episode.kind} · {spanOf(episode)}
               </span>
-            </div>
+            </Inline>
             <Story episode={episode} at={at} />
           </li>
         ))}

@@ -124,6 +124,7 @@ export function Timeline(props: TimelineProps): ReactNode {
           <WaitingChart series={series} gaps={gaps} />
           <input
             type="range"
+            className="covering-input"
             aria-label="Time"
             aria-valuetext={dayAndTime(at ?? period.end)}
             min={start}

@@ -4,7 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
-import { Muted } from "@/components/ui/layout";
+import { Inline, Muted } from "@/components/ui/layout";
 import type { Lesson } from "@/lib/features/learn/lesson";
 import styles from "./contents.module.css";
 import { changeProgress, NO_PROGRESS, useProgress } from "./progress";
@@ -43,7 +43,7 @@ export function Contents({ lessons, puzzles }: { lessons: Entry[]; puzzles: Entr
   };
   return (
     <>
-      <div className={styles.start}>
+      <Inline gap={3}>
         <ButtonLink variant="primary" icon="arrow-right" href={open[0] ? `/learn/${open[0].slug}` : "/"}>
           {!open[0] ? "Try it on your own cluster" : done > 0 ? `Continue: ${open[0].title}` : "Start the first lesson"}
         </ButtonLink>
@@ -55,7 +55,7 @@ export function Contents({ lessons, puzzles }: { lessons: Entry[]; puzzles: Entr
             Forget my progress
           </Button>
         )}
-      </div>
+      </Inline>
       <section className={styles.part}>
         <h2>Lessons</h2>
         <Muted>One idea each, in a few minutes. They build on each other, but any will do as a start.</Muted>

@@ -6,7 +6,7 @@ import { Glyph } from "@/components/charts/glyph";
 import { Swatch } from "@/components/charts/legend";
 import { useQuery } from "@/components/data/use-query";
 import { useWindowEvent } from "@/components/shell/use-window-event";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, IconButton, TextButton } from "@/components/ui/button";
 import { Inline, Muted, Section } from "@/components/ui/layout";
 import { Prose } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -81,9 +81,7 @@ function Pods({ pods, tile, resource, slot, row }: PodsProps): ReactNode {
           {held.map(({ name, figure, row }) => (
             <tr key={name}>
               <td>
-                <button type="button" className={styles.link} onClick={() => chooseWorkload(row)}>
-                  {name}
-                </button>
+                <TextButton onClick={() => chooseWorkload(row)}>{name}</TextButton>
               </td>
               <td data-numeric>{figure}</td>
             </tr>

@@ -6,6 +6,7 @@ import { useStatus } from "@/components/data/use-status";
 import { Age } from "@/components/shell/age";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Icon } from "@/components/ui/icon";
+import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Paragraph, Prose } from "@/components/ui/prose";
 import { useChanges } from "@/components/whatif/use-changes";
@@ -42,7 +43,7 @@ export function Heading({ row, explanation, children }: HeadingProps): ReactNode
   const isSimulated = useChanges().length > 0;
   const size = pods.items.length + pods.more;
   return (
-    <div className={styles.heading}>
+    <Stack gap={2}>
       <div>
         <h2>{name}</h2>
         <div className={styles.meta}>
@@ -65,6 +66,6 @@ export function Heading({ row, explanation, children }: HeadingProps): ReactNode
           </span>
         </p>
       )}
-    </div>
+    </Stack>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { TextButton } from "@/components/ui/button";
 import { Paragraph, Prose } from "@/components/ui/prose";
 import type { Capped } from "@/lib/features/panel/capped";
 import type { HolderView } from "@/lib/features/panel/holders";
@@ -38,9 +39,9 @@ export function WorkloadName({ workload: { row, kind, namespace, name, own }, on
   return (
     <>
       {isLink ? (
-        <button type="button" className={styles.link} onClick={() => onOpen(row)}>
+        <TextButton onClick={() => onOpen(row)}>
           {namespace}/{name}
-        </button>
+        </TextButton>
       ) : (
         `${namespace}/${name}`
       )}{" "}

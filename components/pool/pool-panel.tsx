@@ -7,7 +7,7 @@ import styles from "@/components/panel/panel.module.css";
 import { NodeTiles } from "@/components/panel/pictures/node-tiles";
 import { useViewState } from "@/components/shell/use-view-state";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Muted, Section } from "@/components/ui/layout";
+import { Muted, Section, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Code } from "@/components/ui/prose";
 import { counted } from "@/lib/base/english";
@@ -18,7 +18,7 @@ import { OneNode } from "./one-node";
 
 function Heading({ pool: { name, nodes, isPool, selector, scaleUp } }: { pool: PoolView }): ReactNode {
   return (
-    <div className={styles.heading}>
+    <Stack gap={2}>
       <div>
         <h2>{name}</h2>
         <p className={styles.meta}>
@@ -32,7 +32,7 @@ function Heading({ pool: { name, nodes, isPool, selector, scaleUp } }: { pool: P
         </p>
       )}
       {scaleUp.length > 0 && <Notice tone="info" icon="grow" text={scaleUp.join(" ")} />}
-    </div>
+    </Stack>
   );
 }
 

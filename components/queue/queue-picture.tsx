@@ -3,7 +3,9 @@ import type { FillName } from "@/components/charts/fills";
 import { Legend } from "@/components/charts/legend";
 import { Meter } from "@/components/charts/meter";
 import { Icon } from "@/components/ui/icon";
+import { Stack } from "@/components/ui/layout";
 import { Code, Prose } from "@/components/ui/prose";
+import ruled from "@/components/ui/ruled-list.module.css";
 import type { QueuedOwner, QueueView, QuotaView } from "@/lib/features/queue/view";
 import { amount } from "@/lib/k8s/words";
 import styles from "./queue.module.css";
@@ -77,11 +79,11 @@ function Line({ queue: { line, waiting, isStrict }, opener }: QueuePictureProps)
         {waiting} waiting.{" "}
         {waiting > 1 && (isStrict ? "Only the first may be admitted." : "One that fits may pass those that do not.")}
       </p>
-      <ol className={styles.line} aria-label="Who waits">
+      <ol className={`${ruled.list} ${styles.line}`} aria-label="Who waits">
         {line.map((waiter) => (
           <li key={waiter.place} value={waiter.place} aria-current={waiter.isThis || undefined}>
             <span className={styles.place}>{waiter.place}</span>
-            <span className={styles.name}>
+            <span className={ruled.name}>
               <OwnerName owner={waiter} opener={waiter.isThis ? undefined : opener} />
               {waiter.isThis && " (this one)"}
             </span>
@@ -107,7 +109,7 @@ export function QueuePicture({ queue, opener }: QueuePictureProps): ReactNode {
     ...cohorts.map((cohort) => ["Cohort", cohort]),
   ];
   return (
-    <div className={styles.queue}>
+    <Stack>
       <p className={styles.route}>
         {stops.map(([kind, name], index) => (
           <span key={`${kind} ${name}`}>
@@ -120,6 +122,6 @@ export function QueuePicture({ queue, opener }: QueuePictureProps): ReactNode {
       ))}
       {quotas.more > 0 && <p className={styles.aside}>{quotas.more} more quotas are not drawn.</p>}
       <Line queue={queue} opener={opener} />
-    </div>
+    </Stack>
   );
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { IconName } from "@/components/ui/icon";
 import { Paragraph } from "@/components/ui/prose";
+import ruled from "@/components/ui/ruled-list.module.css";
 import type { Tone } from "@/components/ui/tone";
 import { listed } from "@/lib/base/english";
 import type { ReleaseOutcome, ReleaseWorkload, WorkloadResult } from "@/lib/fix/release/outcome";
@@ -21,7 +22,7 @@ function Row({ workload }: { workload: ReleaseWorkload }): ReactNode {
   const { tone, icon, label } = LOOKS[result];
   return (
     <li>
-      <span className={styles.name}>
+      <span className={ruled.name}>
         {name} <small>{hook ? `${hook.join(", ")} hook` : kind}</small>
       </span>
       {basis === "guess" && (
@@ -40,7 +41,7 @@ function Row({ workload }: { workload: ReleaseWorkload }): ReactNode {
 /** Where a release's fix leaves each of its workloads. */
 export function ReleaseWorkloads({ release: { name, workloads } }: { release: ReleaseOutcome }): ReactNode {
   return (
-    <ul className={styles.workloads} aria-label={`Workloads of release ${name} after the fix`}>
+    <ul className={`${ruled.list} ${styles.workloads}`} aria-label={`Workloads of release ${name} after the fix`}>
       {workloads.map((workload) => (
         <Row key={`${workload.kind} ${workload.name} ${workload.paths} ${workload.summary}`} workload={workload} />
       ))}

@@ -25,6 +25,11 @@ export function IconButton({ label, ...rest }: ButtonProps & { icon: IconName; l
   return <Button variant="ghost" aria-label={label} title={label} data-square {...rest} />;
 }
 
+/** A name that opens what it names. It looks like a link. */
+export function TextButton(props: Pick<ComponentProps<"button">, "onClick" | "children">): ReactNode {
+  return <button type="button" className={styles.text} {...props} />;
+}
+
 type LinkProps = ButtonLook & { href: string; children: ReactNode };
 
 export function ButtonLink({ variant = "secondary", size = "md", icon, href, children }: LinkProps): ReactNode {

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { openRow } from "@/components/shell/use-view-state";
 import { Badge } from "@/components/ui/badge";
+import { TextButton } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { IconName } from "@/components/ui/icon";
 import { Muted } from "@/components/ui/layout";
@@ -35,13 +36,7 @@ function EntryLine({ entry: { name, row, pods, text } }: { entry: SectionEntry }
   return (
     <li>
       <span className={styles.name}>
-        {row ? (
-          <button type="button" onClick={() => openRow(row)}>
-            {name}
-          </button>
-        ) : (
-          name
-        )}
+        {row ? <TextButton onClick={() => openRow(row)}>{name}</TextButton> : name}
         {pods !== undefined && pods > 1 && <Muted> ×{pods}</Muted>}
       </span>
       <span>

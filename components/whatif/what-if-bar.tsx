@@ -4,6 +4,7 @@ import dynamic from "next/dynamic";
 import { type ReactNode, useRef, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Icon } from "@/components/ui/icon";
+import { Inline } from "@/components/ui/layout";
 import { Popover } from "@/components/ui/popover";
 import { Prose, plainText } from "@/components/ui/prose";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -57,7 +58,7 @@ export function WhatIfBar({ withOutcome = true }: { withOutcome?: boolean }): Re
   );
   return (
     <section className={styles.bar} data-active={isActive || undefined} aria-label="What if">
-      <div className={styles.head}>
+      <Inline>
         {isActive && (
           <p className={styles.banner}>
             <Icon name="flask" />
@@ -65,7 +66,7 @@ export function WhatIfBar({ withOutcome = true }: { withOutcome?: boolean }): Re
           </p>
         )}
         {isActive && <ChangeStack changes={changes} onRemove={(index) => keep(changes.toSpliced(index, 1))} />}
-        <div className={styles.actions}>
+        <Inline>
           <Popover trigger={trigger} label="Add a what-if change" align="end" open={isAdding} onOpenChange={setAdding}>
             <ChangeForm changes={changes} onAdd={add} />
           </Popover>
@@ -79,8 +80,8 @@ export function WhatIfBar({ withOutcome = true }: { withOutcome?: boolean }): Re
               </Button>
             </>
           )}
-        </div>
-      </div>
+        </Inline>
+      </Inline>
       {isActive && withOutcome && (
         <div className={styles.sheet}>
           <Outcome changes={changes} />

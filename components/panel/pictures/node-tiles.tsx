@@ -41,6 +41,7 @@ export function NodeTiles({ label, tiles, total, chosen, onChoose }: NodeTilesPr
               <label key={tile.name} title={tile.title} data-tone={tile.state ? FIT_LOOKS[tile.state].tone : "neutral"}>
                 <input
                   type="radio"
+                  className="covering-input"
                   name={name}
                   aria-label={tile.title}
                   checked={tile.name === chosen}
