@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Glyph } from "@/components/charts/glyph";
 import { Legend } from "@/components/charts/legend";

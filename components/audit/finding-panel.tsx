@@ -1,5 +1,3 @@
-"use client";
-
 import Link from "next/link";
 import { type ReactNode, useEffect, useRef } from "react";
 import { useQuery } from "@/components/data/use-query";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useState } from "react";
 import { ensure } from "@/lib/base/collections";
 import { FILLS, type Fill, type FillName, TEXTURE_STEP, type Texture } from "./fills";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { HeatCell } from "@/components/matrix/heat-cell";
 import { ReasonList } from "@/components/panel/reason-list";

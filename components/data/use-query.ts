@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { useChanges } from "@/components/whatif/use-changes";
 import type { QueryName, QueryParams, QueryResult } from "@/lib/features/registry";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { Notice } from "@/components/ui/notice";
 import { Code } from "@/components/ui/prose";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from "react";
 import type { Editor, Mark } from "./code-mirror";
 import styles from "./yaml-editor.module.css";

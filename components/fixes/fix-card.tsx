@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { ReleaseWorkloads } from "@/components/release/release-workloads";
 import { CodeBlock } from "@/components/ui/code-block";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useSearchParams } from "next/navigation";
 import { changeView } from "@/components/shell/use-view-state";
 

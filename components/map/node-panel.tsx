@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { NodeLoss } from "@/components/audit/node-loss";
 import { Glyph } from "@/components/charts/glyph";

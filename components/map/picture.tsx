@@ -1,5 +1,3 @@
-"use client";
-
 import {
   type KeyboardEvent,
   type MouseEvent,

@@ -1,5 +1,3 @@
-"use client";
-
 import { memo, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { CanvasKit } from "@/components/charts/canvas";
 import type { ClusterMap } from "@/lib/features/map/view";

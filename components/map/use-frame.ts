@@ -1,5 +1,3 @@
-"use client";
-
 import { type RefObject, useLayoutEffect, useState } from "react";
 
 /** The part of the map that is in sight, in the layout's lengths. */

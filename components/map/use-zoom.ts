@@ -1,5 +1,3 @@
-"use client";
-
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { changeMap } from "./address";
 import { COLUMN_HEAD, type MapLayout, type Place, placeNamed, placeNear, STEPS } from "./layout";

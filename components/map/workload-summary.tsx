@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { GLYPHS } from "@/components/charts/glyphs";
 import { Swatch } from "@/components/charts/legend";

@@ -1,6 +1,5 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table cannot be laid out in part
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
-"use client";
 
 import { memo, type ReactNode, useMemo } from "react";
 import { Glyph } from "@/components/charts/glyph";

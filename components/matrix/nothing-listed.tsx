@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useStatus } from "@/components/data/use-status";
 import { Loading } from "@/components/shell/loading";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Fragment, type ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { Muted, Section } from "@/components/ui/layout";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { fillStyle } from "@/components/charts/fills";
 import { Button } from "@/components/ui/button";

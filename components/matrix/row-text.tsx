@@ -1,5 +1,3 @@
-"use client";
-
 import { createContext, type ReactNode, useContext } from "react";
 import { Age } from "@/components/shell/age";
 import { Badge } from "@/components/ui/badge";

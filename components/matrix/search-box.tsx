@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { isTyping } from "@/components/shell/typing";
 import { changeView } from "@/components/shell/use-view-state";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useEffect, useRef } from "react";
 import { SimulationNotice } from "@/components/shell/source-notices";
 import { isTyping } from "@/components/shell/typing";

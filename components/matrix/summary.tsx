@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { changeView } from "@/components/shell/use-view-state";
 import { Button } from "@/components/ui/button";

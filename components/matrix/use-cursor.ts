@@ -1,5 +1,3 @@
-"use client";
-
 import { type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { type Geometry, offsetShowing, rowTop } from "./geometry";
 import { moveCursor, type Position } from "./grid-keys";

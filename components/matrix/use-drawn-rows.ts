@@ -1,5 +1,3 @@
-"use client";
-
 import { useTrickle } from "@/components/ui/use-trickle";
 import { isSameJson } from "@/lib/base/json-tree";
 import type { Cells } from "@/lib/features/matrix/cells";

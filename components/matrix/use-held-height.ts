@@ -1,5 +1,3 @@
-"use client";
-
 import { type RefObject, useLayoutEffect, useRef } from "react";
 
 /** While `hold` is true the element does not shrink, so that nothing below it moves. */

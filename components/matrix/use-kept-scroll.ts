@@ -1,5 +1,3 @@
-"use client";
-
 import { type RefObject, useEffect, useLayoutEffect } from "react";
 import { statusFeed } from "@/components/data/status-feed";
 

@@ -1,5 +1,3 @@
-"use client";
-
 import { useMemo, useState } from "react";
 import { type NamePart, nameParts } from "@/lib/features/matrix/name-parts";
 import { parseRowId } from "@/lib/features/matrix/row-id";

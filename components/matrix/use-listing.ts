@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useState } from "react";
 import { type QueryState, useQuery } from "@/components/data/use-query";
 import { useStatus } from "@/components/data/use-status";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useMemo } from "react";
 import { useQuery } from "@/components/data/use-query";
 import type { CaseFilter } from "@/lib/features/matrix/filter";

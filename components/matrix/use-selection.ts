@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useRef, useState } from "react";
 import { changeView, useViewState } from "@/components/shell/use-view-state";
 import type { Selection } from "./selection";

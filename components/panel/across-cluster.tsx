@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/layout";
 import { Code, Paragraph } from "@/components/ui/prose";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { openRow } from "@/components/shell/use-view-state";
 import { FitBadge } from "@/components/ui/fit-badge";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { OptionalFixes, WorkloadFixes } from "@/components/fixes/workload-fixes";

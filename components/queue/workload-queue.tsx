@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Legend } from "@/components/charts/legend";
 import { Meter } from "@/components/charts/meter";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { useQuery } from "@/components/data/use-query";
 import { FixList } from "@/components/fixes/fix-list";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useRouter } from "next/navigation";
 import { type Opening, openFiles, openSource } from "@/components/data/source-actions";
 import { statusFeed } from "@/components/data/status-feed";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import type { Status } from "@/components/data/status-feed";
 import { Button, ButtonLink } from "@/components/ui/button";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Content, Item, Label, Root, Separator, Trigger } from "radix-ui/dropdown-menu";
 import type { ReactElement, ReactNode } from "react";
 import styles from "./floating.module.css";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Content, Portal, Root, Trigger } from "radix-ui/popover";
 import type { ReactElement, ReactNode } from "react";
 import styles from "./floating.module.css";

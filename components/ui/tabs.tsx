@@ -1,5 +1,3 @@
-"use client";
-
 import { Content, List, Root, Trigger } from "radix-ui/tabs";
 import type { ReactNode } from "react";
 import styles from "./tabs.module.css";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { type FillName, fillStyle } from "@/components/charts/fills";
 import { Legend } from "@/components/charts/legend";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { postJson } from "@/components/data/request";
 import { useQuery } from "@/components/data/use-query";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { CSSProperties, ReactNode } from "react";
 import { SERIES_COLOURS } from "@/components/charts/fills";
 import { Legend } from "@/components/charts/legend";

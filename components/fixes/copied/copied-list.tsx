@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import { Meter } from "@/components/charts/meter";
 import { Fold } from "@/components/panel/fold";

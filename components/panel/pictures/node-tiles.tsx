@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useId } from "react";
 import { percentOf } from "@/components/charts/percent-of";
 import { FIT_LOOKS } from "@/components/ui/fit-badge";
