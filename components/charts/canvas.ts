@@ -12,7 +12,7 @@ const TEXTURE_PATHS: Record<Texture, string> = {
   dots: "M2.5 3a.5.5 0 1 0 1 0 .5.5 0 1 0-1 0",
 };
 
-/** A canvas knows no custom properties, so the browser is asked what a colour comes to. */
+/** A canvas cannot read custom properties, so the browser computes the colour on a temporary element. */
 function computedColour(expression: string): string {
   const probe = document.body.appendChild(document.createElement("i"));
   probe.style.color = expression;

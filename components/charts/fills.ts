@@ -27,13 +27,13 @@ function textured(tone: string, kind: Texture, percent = 26): Fill {
 }
 
 export const FILLS = {
-  // What a node or a pool says to a pod.
+  // The verdict of a node or a pool on a pod.
   fits: { ground: "var(--good-soft)", ink: "var(--good)" },
   never: textured("bad", "rising"),
   full: textured("warn", "level"),
   "scale-up": textured("info", "upright"),
   unknown: textured("unknown", "dots", 45),
-  /** Closed to the pod, where that is no news: another team's pool, for example. */
+  /** Refuses the pod, as expected: another team's pool, for example. */
   closed: {
     ground: "var(--surface-sunken)",
     ink: "var(--text-faint)",

@@ -5,7 +5,7 @@ import { showDirectionMarks } from "./direction-marks";
 import { SERVER_GONE } from "./request";
 
 export interface Status extends PageStatus {
-  /** The page can hear its server. */
+  /** The page's event stream from the server is open. */
   connected: boolean;
 }
 

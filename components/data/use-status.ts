@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 import { type Status, statusFeed } from "./status-feed";
 
-/** Undefined until the server has first been heard. */
+/** Undefined until the server's first status arrives. */
 export function useStatus(): Status | undefined {
   return useSyncExternalStore(
     statusFeed.subscribe,

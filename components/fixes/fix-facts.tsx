@@ -38,7 +38,7 @@ function outcomeFact({ verified, poolsAfter, format, notes, release }: Fix): Fac
   return { term: "Not verified", icon: "question", tone: "unknown", sentences };
 }
 
-/** The second claim: this field produces that pod. It goes without saying for a workload's own template. */
+/** The second claim: this field produces that pod. It is left out for a workload's own template. */
 function fieldFacts({ basis, paths, release }: Fix): Fact[] {
   if (basis === "workload" || paths.length === 0) return [];
   const { term, source } = BASES[basis];

@@ -24,7 +24,7 @@ export function formsOf(fix: Fix): FixForm[] {
   const { command, yaml, diff = "", undo = "", request = "", alternatives = [], warning, undoWarning } = fix;
   const run: FixForm = { label: "Command", caption: "Run in bash", language: "shell", text: command, warning };
   const send: FixForm = { label: "Request", caption: "Send to whoever must act", language: "text", text: request };
-  // Where no edit helps, the command only looks.
+  // Where no edit helps, the command is read-only.
   const isAdvice = fix.format === "none";
   const forms: FixForm[] = [
     ...(isAdvice ? [send, run] : [run]),
@@ -97,7 +97,7 @@ export function catchOf({ verified, format, weakens, alsoNeeds, basis, lasts, pa
   return alsoNeeds.length > 0 ? "Needs a check by you" : undefined;
 }
 
-/** One change: written where it lasts and, for a hurry, directly. */
+/** One change in two forms: on the owner, where it lasts, and as a stopgap on the workload itself. */
 export interface Way {
   fix: Fix;
   stopgap?: Fix;

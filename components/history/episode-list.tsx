@@ -24,7 +24,7 @@ function Story({ episode, at }: { episode: Episode; at?: string }): ReactNode {
   ));
 }
 
-/** With `at`, each is told with the cause that it had then. */
+/** With `at`, each is shown with the cause that it had then. */
 export function EpisodeList({ episodes, at }: { episodes: Episode[]; at?: string }): ReactNode {
   const [count, setCount] = useState(PAGE_SIZE);
   const link = useLink();

@@ -17,7 +17,7 @@ export function PodChip({ pod: { app, role, priority } }: { pod: Chip }): ReactN
   );
 }
 
-/** Wraps a label or a taint at its own joints. */
+/** Wraps a label or a taint only at `=`, `:` and `/`. */
 function Breakable({ text }: { text: string }): ReactNode {
   return (
     <span className={styles.joints}>

@@ -13,7 +13,7 @@ import styles from "./heads.module.css";
 import { strandedFigures } from "./looks";
 import { partsOf, shortLabel } from "./resource-bar";
 
-/** What a pool comes to, in a word or two. */
+/** A pool's status, in a word or two. */
 function statusOf(resources: readonly string[], band: Band): { text: string; tone: Tone } | undefined {
   const { verdict, tiles } = band;
   const opened = tiles.filter(({ isOpened }) => isOpened).length;

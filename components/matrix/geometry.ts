@@ -9,7 +9,7 @@ export interface Geometry {
   columnWidth: number;
   /** The column at the right edge that names each row's cause. Zero when there is no room for it. */
   causeWidth: number;
-  /** The one thing that breaks the rhythm: the selected row's sentence, below that row. */
+  /** The only extra height: the selected row's sentence, below that row. */
   sentenceHeight: number;
 }
 

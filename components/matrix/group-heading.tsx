@@ -19,7 +19,7 @@ function RollUp({ running, total }: RowGroup["rollUp"]): ReactNode {
   );
 }
 
-/** What a group's rows have in common, told once. A group whose rows have all left says only its name. */
+/** What a group's rows have in common, shown once. A group whose rows have all left says only its name. */
 export function GroupHeading({ group, isFolded }: { group: RowGroup; isFolded: boolean }): ReactNode {
   const { by, title, namespace, ids, cause, state, pods, rollUp } = group;
   const isCurrent = ids.length > 0;

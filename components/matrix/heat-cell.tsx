@@ -8,7 +8,7 @@ import styles from "./heat-cell.module.css";
 const MOST_GLYPHS = 3;
 const MOST_DOTS = 3;
 
-/** Another team's taint is no news, so only a pool that the pods need is red. */
+/** Most pools refuse a pod by design, so only a pool that the pods need is red. */
 export function fillOf({ state, meant, isGuess, waiting }: Cell, isUrgent: boolean): FillName {
   return state === "never" && !(meant || isGuess || waiting || isUrgent) ? "quiet" : state;
 }

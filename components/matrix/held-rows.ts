@@ -1,7 +1,7 @@
 /** The order on screen, which live updates must not disturb. */
 export interface HeldRows {
   ids: string[];
-  /** Rows that the server no longer lists, and since when. They stay a moment, to be seen to be cured. */
+  /** Rows that the server no longer lists, and since when. They stay a moment, so that the user sees that they now run. */
   leaving: ReadonlyMap<string, number>;
   /** Rows that came later. They wait at the end until the user sorts again. */
   arrived: ReadonlySet<string>;

@@ -28,7 +28,7 @@ function interest({ meant, isGuess, waiting, running, state }: Cell): number {
   return running > 0 ? 2 : Number(state !== "never");
 }
 
-/** The row's cells in the order of the pools. Those that matter are named, and of many pools the dullest are left out. */
+/** The row's cells in the order of the pools. Those that matter are named, and of many pools the least relevant are left out. */
 function Strip({ row }: { row: RowView }): ReactNode {
   if (row.everywhere.length > 0) {
     return (

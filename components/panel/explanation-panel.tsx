@@ -59,7 +59,7 @@ function PoolChoice({ row, pools, chosen }: { row: string; pools: string[]; chos
   );
 }
 
-/** Whoever chooses the cell of a pool that rules the pod out asks how to run there. */
+/** Choosing the cell of a pool that refuses the pod is taken as asking how to run it there. */
 function poolAskedFor({ evidence, fixes, leadingPool }: Explanation, column: string | undefined): string | undefined {
   if (!evidence?.isPool || evidence.verdict.id !== column) return undefined;
   const isAnswered = fixes === "needed" && column === leadingPool;
@@ -75,7 +75,7 @@ function Sections({ row, column, groupBy, explanation }: SectionsProps): ReactNo
   const { proviso, fixes, closest, everywhere, evidence, leadingPool, meantFor, candidates = [] } = explanation;
   const cell = evidence && { row, column: evidence.verdict.id, groupBy };
   const askedPool = poolAskedFor(explanation, column);
-  // With no fix for an intended pool to speak for, the chosen pool's fix leads.
+  // The chosen pool's fix comes first, unless the workload needs a fix for its intended pool.
   const leadingPin = fixes === "needed" && meantFor ? undefined : askedPool;
   const pin = leadingPin ? "none" : askedPool ? "open" : "folded";
   return (
@@ -98,7 +98,7 @@ function Sections({ row, column, groupBy, explanation }: SectionsProps): ReactNo
           <ScopedPin key={leadingPin} row={row} pool={leadingPin} />
         </Section>
       )}
-      {/* Whoever picks another pool's cell asks about that pool, so the fix makes way. */}
+      {/* When another pool's cell is chosen, the fix shrinks to one line to leave room for that pool. */}
       {fixes === "needed" && !leadingPin && <WorkloadFixes row={row} brief={cell?.column !== leadingPool} />}
       {fixes === "optional" && (
         <Fold title="If you would rather not wait">

@@ -16,7 +16,7 @@ function AskedEvidence({ cell }: { cell: CellRef }): ReactNode {
   );
 }
 
-/** Another pool's taint is no news, so a pool that never fits gets plain words and no red badge. */
+/** Other pools usually refuse a pod by design, so a pool that never fits gets plain words and no red badge. */
 function Gist({ verdict }: { verdict: ColumnVerdict }): ReactNode {
   if (verdict.state !== "never") return <VerdictBadge verdict={verdict} />;
   return `Ruled out: ${verdict.reasons.join(", ") || "no nodes"}`;

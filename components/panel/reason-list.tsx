@@ -19,7 +19,7 @@ interface ReasonListProps {
   reasons: Capped<ReasonView>;
   /** How many nodes were looked at. Leave it out for reasons that hold whatever the node. */
   total?: number;
-  /** Folds the pictures away, for reasons that are beside the point. */
+  /** Folds the pictures away, for when some nodes fit anyway. */
   brief?: boolean;
   /** Makes the names of other workloads buttons. */
   onOpen?: (row: string) => void;

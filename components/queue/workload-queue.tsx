@@ -30,7 +30,7 @@ function GangPicture({ gang: { name, minimum = 0, members, fit } }: { gang: Gang
   );
 }
 
-/** For a workload's panel. It draws nothing unless a queue or a gang has a say. */
+/** For a workload's panel. It draws nothing unless the workload is in a queue or a gang. */
 export function WorkloadQueue({ row }: { row: string }): ReactNode {
   const { queue, gang, rows = [] } = useQuery("rowQueue", { row }).data ?? {};
   return (

@@ -12,7 +12,7 @@ interface GateProps {
   children: ReactNode;
 }
 
-/** Shows its children once there is a cluster to speak of, and starts them afresh for each source. */
+/** Shows its children once a cluster has loaded, and remounts them for each source. */
 export function SourceGate({ heading, children }: GateProps): ReactNode {
   const status = useStatus();
   if (status?.state === "failed") return <Welcome status={status} />;

@@ -8,7 +8,7 @@ import styles from "./shell.module.css";
 
 type RunTask = (doing: string, work: () => Promise<void>) => void;
 
-/** Something that would take the user away from what they are looking at, and so waits for their word. */
+/** Something that would take the user away from what they are looking at, and so needs their confirmation. */
 export interface Question {
   text: string;
   answers: { label: string; choose(): void }[];

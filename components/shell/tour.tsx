@@ -84,7 +84,7 @@ function TourCard({ onEnd }: { onEnd: () => void }): ReactNode {
   );
 }
 
-/** Offered once, and there to be taken at any time. The page stays usable throughout. */
+/** It is offered on the first visit, and can be started at any time. The page stays usable throughout. */
 export function Tour(): ReactNode {
   const [isOffered, setOffered] = useState(() => !document.cookie.includes(SEEN_COOKIE));
   const [isTaken, setTaken] = useState(false);

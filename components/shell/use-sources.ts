@@ -30,7 +30,7 @@ async function kubectlTextIn([file, ...others]: File[]): Promise<string | undefi
   return isKubectlText(text) ? text : undefined;
 }
 
-/** Every way to look at something else. */
+/** Every way to open another source. */
 export function useSources(): Sources {
   const run = useTask();
   const ask = useAsk();

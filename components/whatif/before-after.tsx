@@ -82,11 +82,11 @@ function Line({ workload }: { workload: WorkloadOutcome }): ReactNode {
   );
 }
 
-/** Each workload's running replicas before and after, casualties first. */
+/** Each workload's running replicas before and after, those that lose replicas first. */
 export function BeforeAfter({ workloads, more }: { workloads: WorkloadOutcome[]; more: number }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   const screen = useMediaQuery("(max-width: 40rem)") ? "narrow" : "wide";
-  // A workload that only moves is no news, so those come last and are the first to be left out.
+  // Workloads that only move matter least, so they come last and are the first to be left out.
   const ranked = workloads.toSorted(
     (a, b) => Number(fateOf(a).tone === "neutral") - Number(fateOf(b).tone === "neutral"),
   );

@@ -63,7 +63,7 @@ function SectionList({ section: { id, title, count, entries, more } }: { section
   );
 }
 
-/** What the changes break and cure, worst first. */
+/** What the changes break and fix, worst first. */
 export function Outcome({ changes }: { changes: string[] }): ReactNode {
   const { data, error, loading } = useQuery("whatIf", { whatIf: [], changes });
   if (error) {

@@ -10,7 +10,7 @@ export function setChanges(changes: readonly string[]): void {
   window.history.pushState(null, "", url);
 }
 
-/** The stack of supposed changes, in their text form, oldest first. */
+/** The what-if changes, in their text form, oldest first. */
 export function useChanges(): string[] {
   return useSearchParams().getAll(PARAMETER);
 }

@@ -97,7 +97,7 @@ function Entry({ fix, isFollowed }: { fix: CopiedFix; isFollowed: boolean }): Re
   );
 }
 
-/** A cured workload leaves the page, and its undo would go with it. The button shows how the newest fix stands. */
+/** Keeps a fix's undo after its workload has left the Pending view. The button shows the newest fix's progress. */
 export function CopiedList({ fixes }: { fixes: CopiedFix[] }): ReactNode {
   const isFollowed = useProgress(fixes);
   const { word, icon, tone } = lookOf(fixes[0]);

@@ -11,7 +11,7 @@ export function useProgress(fixes: CopiedFix[]): (fix: CopiedFix) => boolean {
   const status = useStatus();
   const cluster = status?.type === "live" && status.state === "ready" ? status.name : undefined;
   const workloads = distinct(fixes.filter((fix) => isFrom(cluster, fix)).flatMap((fix) => fix.workloads));
-  // What counts is the real cluster, whatever the page supposes.
+  // Progress is read from the real cluster, even during a what-if.
   const { data, loading } = useQuery("workloadStates", workloads.length > 0 ? { workloads, whatIf: [] } : undefined);
   const unseen = fixes.filter(({ baseline }) => !baseline).length;
 
