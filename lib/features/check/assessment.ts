@@ -3,7 +3,7 @@ import type { Wanted } from "@/lib/cluster/wanted";
 import { isKind, kindKey, namespaceOf } from "@/lib/k8s/kinds";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { ReportEntry } from "@/lib/report/entry";
-import type { FilterResult } from "@/lib/scheduler/filter-result";
+import type { CheckColumn } from "./columns";
 import { valuesFixes } from "./helm/values-fixes";
 import { applyRunnable, applySupporting } from "./manifests/apply";
 import { customProblems } from "./manifests/custom-problems";
@@ -12,11 +12,11 @@ import { correctableClass, type FileFix, fileFixes } from "./manifests/file-fixe
 import type { Input, Item, Runnable } from "./manifests/input";
 import { placementOrder } from "./manifests/order";
 import { operandEntry } from "./operands";
-import { outcomeOf } from "./outcome";
+import { type Detail, outcomeOf } from "./outcome";
 import type { Refusal } from "./validation/field";
 import { type References, referencesOf } from "./validation/references";
 import { refusalsOf } from "./validation/validate";
-import { describeClassTypo, describeProblem, describeSkipped } from "./words";
+import { describeClassTypo, describeSkipped, refusalFor } from "./words";
 
 export interface Problem extends Position {
   message: string;
@@ -32,21 +32,20 @@ export interface CheckEntry extends ReportEntry {
   notes: string[];
   orderDependent: boolean;
   fixes: FileFix[];
+  columns?: CheckColumn[];
 }
 
-export interface Assessment<Extra> {
+export interface Assessment {
   /** In the order of the input. */
-  results: { entry: CheckEntry; extra?: Extra }[];
+  entries: CheckEntry[];
   /** Kinds in the input that were not judged, once for each object. */
   skipped: string[];
   warnings: string[];
 }
 
-export interface AssessOptions<Extra> {
-  nodes?: boolean;
+export interface AssessOptions extends Detail {
   /** Whether to search for fixes for the entry that starts at this line. */
   wantsFixes(source: Position): boolean;
-  read?(filterResult: FilterResult, entry: ReportEntry): Extra;
 }
 
 const ORDER_NOTE = "This result depends on the order in which the scheduler takes the pods.";
@@ -79,15 +78,15 @@ function tell(problems: Problem[]): string {
   return problems.map(({ line, message }) => `Line ${line}: ${message}`).join(" ");
 }
 
-function assessRunnable<Extra>(
+function assessRunnable(
   cluster: Cluster,
   item: Item<Runnable>,
   { dependsOnOthers, references, newClaims, input }: Standing,
-  { nodes = false, wantsFixes, read }: AssessOptions<Extra>,
-): Assessment<Extra>["results"][number] {
+  { wantsFixes, ...detail }: AssessOptions,
+): CheckEntry {
   const source = item.manifest.locate([]);
   const problems = located(item, [...refusalsIn(cluster, item), ...references.refusals]);
-  const { entry: judged, extra, ...played } = outcomeOf(cluster, item.object, nodes, (...seen) => read?.(...seen));
+  const { entry: judged, columns, ...played } = outcomeOf(cluster, item.object, detail);
   const typo = judged.verdict === "blocked" ? correctableClass(cluster, item, newClaims) : undefined;
   const entry: ReportEntry = typo ? { ...judged, summary: describeClassTypo(typo), actor: "workload-team" } : judged;
   const notes = [...played.notes, ...references.notes];
@@ -100,10 +99,11 @@ function assessRunnable<Extra>(
   const outcome = orderDependent ? `${entry.summary} ${ORDER_NOTE}` : entry.summary;
   const summary = problems.length > 0 ? `${tell(problems)} Judged without that: ${outcome}` : outcome;
   const refused = problems.length > 0 && ({ verdict: "blocked", cause: "refused", actor: "workload-team" } as const);
-  return { entry: { ...entry, ...refused, summary, outcome, source, problems, notes, orderDependent, fixes }, extra };
+  return { ...entry, ...refused, summary, outcome, source, problems, notes, orderDependent, fixes, columns };
 }
 
-function refusedResource(item: Item, problems: Problem[]): CheckEntry {
+function refusedResource(item: Item, refusals: Refusal[]): CheckEntry {
+  const problems = located(item, refusals);
   const { object, manifest } = item;
   const identity = { kind: object.kind, namespace: namespaceOf(object), name: object.metadata.name };
   const standing = { verdict: "blocked", state: "proposed", cause: "refused", actor: "workload-team" } as const;
@@ -112,11 +112,11 @@ function refusedResource(item: Item, problems: Problem[]): CheckEntry {
 }
 
 /** Applies the whole input as a hypothesis: each workload is judged with those before it in place. */
-export function assess<Extra>(cluster: Cluster, input: Input, options: AssessOptions<Extra>): Assessment<Extra> {
-  const byItem = new Map<Item, Assessment<Extra>["results"][number]>();
+export function assess(cluster: Cluster, input: Input, options: AssessOptions): Assessment {
+  const byItem = new Map<Item, CheckEntry>();
   for (const item of input.supporting) {
     const refusals = refusalsIn(cluster, item);
-    if (refusals.length > 0) byItem.set(item, { entry: refusedResource(item, located(item, refusals)) });
+    if (refusals.length > 0) byItem.set(item, refusedResource(item, refusals));
   }
   const references = new Map(input.runnables.map((item) => [item, referencesOf(cluster, input, item.object)]));
   const newClaims = input.supporting.filter(
@@ -124,10 +124,7 @@ export function assess<Extra>(cluster: Cluster, input: Input, options: AssessOpt
   );
 
   return cluster.suppose((cluster) => {
-    applySupporting(
-      cluster,
-      input.supporting.map(({ object }) => object),
-    );
+    applySupporting(cluster, input.supporting);
     const { items, dependent } = placementOrder(cluster, input.runnables);
     for (const item of items) {
       const standing = {
@@ -142,14 +139,11 @@ export function assess<Extra>(cluster: Cluster, input: Input, options: AssessOpt
 
     const [sound, unread]: [string[], string[]] = [[], []];
     for (const item of input.custom) {
-      const problems = customProblems(cluster, item.object)?.map((found) => ({
-        ...found,
-        message: describeProblem(found),
-      }));
+      const problems = customProblems(cluster, item.object)?.map(refusalFor);
       const entry = problems?.length
-        ? refusedResource(item, located(item, problems))
+        ? refusedResource(item, problems)
         : operandEntry(cluster, item, { nodes: options.nodes, fixes: options.wantsFixes(item.manifest.locate([])) });
-      if (entry) byItem.set(item, { entry });
+      if (entry) byItem.set(item, entry);
       else (problems ? sound : unread).push(item.object.kind);
     }
     const skips: [kinds: string[], why: string][] = [
@@ -158,7 +152,7 @@ export function assess<Extra>(cluster: Cluster, input: Input, options: AssessOpt
       [unread, "Skipped, as their CRDs are neither in the cluster's data nor in the input"],
     ];
     return {
-      results: [...input.runnables, ...input.supporting, ...input.custom].flatMap((item) => byItem.get(item) ?? []),
+      entries: [...input.runnables, ...input.supporting, ...input.custom].flatMap((item) => byItem.get(item) ?? []),
       skipped: skips.flatMap(([kinds]) => kinds),
       warnings: skips.flatMap(([kinds, why]) => (kinds.length > 0 ? `${why}: ${describeSkipped(kinds)}.` : [])),
     };

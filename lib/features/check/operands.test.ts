@@ -17,7 +17,7 @@ test("an operator's resource whose pods cannot run fails the check, and passes w
   const { report, exitCode } = check(text);
   expect([exitCode, report.skipped]).toEqual([1, []]);
   expect(report.workloads).toMatchObject([{ kind: "Prometheus", name: "main", cause: "untolerated", replicas: 2 }]);
-  const [{ edited, paths }] = assess(TAINTED, inputOf(text), { wantsFixes: () => true }).results[0].entry.fixes;
+  const [{ edited, paths }] = assess(TAINTED, inputOf(text), { wantsFixes: () => true }).entries[0].fixes;
   expect(paths).toContain("spec.tolerations");
   expect(check(edited).exitCode).toBe(0);
 });

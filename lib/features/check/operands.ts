@@ -92,16 +92,13 @@ function fixesFor(cluster: Cluster, item: Item, { layout, workload }: Part): Fil
   return [asValuesFix(cluster, plan, object, { ...mapping, fields: inValues }), inFile];
 }
 
-/** Judges a catalogued operator's resource by the pods that it describes. The part that fares worst speaks for it. */
+/** Judges a catalogued operator's resource by the pods that it describes. Its entry is that of its worst part. */
 export function operandEntry(
   cluster: Cluster,
   item: Item,
-  { nodes = false, fixes }: { nodes?: boolean; fixes: boolean },
+  { nodes, fixes }: { nodes?: boolean; fixes: boolean },
 ): CheckEntry | undefined {
-  const judged = partsOf(cluster, item).map((part) => ({
-    part,
-    ...outcomeOf(cluster, part.workload, nodes, () => {}),
-  }));
+  const judged = partsOf(cluster, item).map((part) => ({ part, ...outcomeOf(cluster, part.workload, { nodes }) }));
   const failing = judged.find(({ entry }) => entry.verdict === "blocked" || entry.policyBreach);
   const worst = failing ?? judged.find(({ entry }) => entry.verdict === "unknown") ?? judged[0];
   if (!worst) return undefined;

@@ -2,36 +2,39 @@ import { listed } from "@/lib/base/english";
 import { codes } from "@/lib/base/prose";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import type { Subject } from "@/lib/cluster/subject";
-import { poolNames } from "@/lib/diagnose/node-facts";
 import { type PolicyBreach, policyBreach } from "@/lib/diagnose/policy";
 import { fullName } from "@/lib/k8s/kinds";
 import { unbound } from "@/lib/k8s/pods";
 import { isWorkload, templateOf } from "@/lib/k8s/workloads";
 import { judgedEntry, type ReportEntry } from "@/lib/report/entry";
 import { poolList } from "@/lib/report/words/phrases";
-import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { runFilters } from "@/lib/scheduler/run-filters";
-import { admit } from "@/lib/simulate/admission/admit";
-import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { playRollout, type Rollout } from "@/lib/simulate/controllers/rollout";
 import { deletePod, provideClaims } from "@/lib/simulate/lifecycle";
-import { applyRunnable, asApplied, liveVersionOf } from "./manifests/apply";
+import { type CheckColumn, checkColumns } from "./columns";
+import { admitSample, applyRunnable, asApplied, liveVersionOf, poolsReached } from "./manifests/apply";
 import { proposedSubject } from "./manifests/file-fixes";
 import type { Runnable } from "./manifests/input";
 import { describeAdditions, describeShortfall, describeSuccess } from "./words";
 
-export interface ManifestResult<Extra> {
+/** What to work out besides the verdict: one for each node, and the page's cell for each pool. */
+export interface Detail {
+  nodes?: boolean;
+  columns?: boolean;
+}
+
+export interface ManifestResult {
   entry: ReportEntry;
   notes: string[];
   orderDependent: boolean;
-  extra: Extra;
+  columns?: CheckColumn[];
 }
 
 /** The filters may pass these pods, but no scheduler that podfit knows will place them. */
 const UNSCHEDULED = new Set<ReportEntry["cause"]>(["gated", "other-scheduler"]);
 
 /** Lifts the workload off its nodes, so that one pod can show everywhere that any replica might go. */
-function spokesman(cluster: Hypothesis, subject: Subject, { placed }: Rollout): Subject {
+function sampleOfPlaced(cluster: Hypothesis, subject: Subject, { placed }: Rollout): Subject {
   for (const { pod } of placed) deletePod(cluster, pod);
   const first = subject.workload?.kind === "DaemonSet" ? undefined : placed[0]?.pod;
   const ownsClaims = first?.spec.resourceClaims ?? first?.spec.volumes?.find(({ ephemeral }) => ephemeral);
@@ -40,9 +43,9 @@ function spokesman(cluster: Hypothesis, subject: Subject, { placed }: Rollout): 
     : { ...subject, pod: provideClaims(cluster, subject.pod) };
 }
 
-function settled(entry: ReportEntry, rollout: Rollout, pools: string[]): ReportEntry {
+function settled(cluster: Cluster, entry: ReportEntry, rollout: Rollout): ReportEntry {
   if (UNSCHEDULED.has(entry.cause)) return { ...entry, placed: 0 };
-  const summary = describeSuccess(rollout, pools);
+  const summary = describeSuccess(rollout, poolsReached(cluster, rollout));
   const fits: ReportEntry = {
     ...entry,
     verdict: "fits",
@@ -83,35 +86,26 @@ function notesOn({ evicted, mustDelete }: Rollout): string[] {
   ];
 }
 
-/** What becomes of one manifest in the cluster as it now is. `read` sees the judgement that the entry is made from. */
-export function outcomeOf<Extra>(
-  cluster: Cluster,
-  object: Runnable,
-  withNodes: boolean,
-  read: (filterResult: FilterResult, entry: ReportEntry) => Extra,
-): ManifestResult<Extra> {
+/** What becomes of one manifest in the cluster as it now is. */
+export function outcomeOf(cluster: Cluster, object: Runnable, { nodes = false, columns }: Detail): ManifestResult {
   const proposed = proposedSubject(cluster, object);
   const isUpdate = isWorkload(object) && liveVersionOf(cluster, object) !== undefined;
-  const notes = describeAdditions(admit(cluster, isWorkload(object) ? samplePod(cluster, object) : object).additions);
+  const notes = describeAdditions(admitSample(cluster, object).additions);
   const mightStall = wouldStallIfRestarted(cluster, object);
 
   return cluster.suppose((cluster) => {
     const rollout = applyRunnable(cluster, object);
     const { stalled: stuck, replicas, placed, orderDependent } = rollout;
-    const pools = poolNames(
-      cluster,
-      placed.map(({ node }) => node),
-    );
     const matchesNoNode = object.kind === "DaemonSet" && replicas === 0;
-    const subject = stuck ? { ...proposed, pod: stuck.pod } : spokesman(cluster, proposed, rollout);
+    const subject = stuck ? { ...proposed, pod: stuck.pod } : sampleOfPlaced(cluster, proposed, rollout);
     const filterResult = runFilters(cluster, subject.pod);
-    const judged = { ...judgedEntry(subject, filterResult, withNodes), replicas, placed: placed.length };
+    const judged = { ...judgedEntry(subject, filterResult, nodes), replicas, placed: placed.length };
     const verdict = judged.verdict === "unknown" || rollout.unknown ? "unknown" : "blocked";
     const summary = stuck
       ? describeShortfall(rollout, isUpdate, verdict === "unknown") + judged.summary
       : judged.summary;
     const entry: ReportEntry =
-      stuck || matchesNoNode ? { ...judged, verdict, summary } : settled(judged, rollout, pools);
+      stuck || matchesNoNode ? { ...judged, verdict, summary } : settled(cluster, judged, rollout);
     const breach = policyBreach(cluster, proposed.pod, proposed.workload);
     if (mightStall && !stuck) {
       notes.push(
@@ -122,7 +116,7 @@ export function outcomeOf<Extra>(
       entry: breach ? outsidePolicy(entry, breach) : entry,
       notes: [...notes, ...notesOn(rollout)],
       orderDependent,
-      extra: read(filterResult, entry),
+      columns: columns ? checkColumns(filterResult, entry.pool) : undefined,
     };
   });
 }

@@ -1,12 +1,8 @@
 import * as z from "zod";
 import { isUserError } from "@/lib/base/errors";
-import { type Cell, judgeCells } from "@/lib/features/matrix/cells";
-import { columnsOf } from "@/lib/features/matrix/columns";
-import { reasonViews } from "@/lib/features/panel/reasons";
 import { defineQuery, type QueryContext } from "@/lib/features/query";
-import type { ReportEntry } from "@/lib/report/entry";
-import type { FilterResult } from "@/lib/scheduler/filter-result";
 import { assess, type CheckEntry, definitionsWanted, type Problem } from "./assessment";
+import type { CheckColumn } from "./columns";
 import { BadManifest } from "./manifests/documents";
 import { type Input, readInput } from "./manifests/input";
 
@@ -26,13 +22,6 @@ function inputOf(context: QueryContext, { text, namespace }: TextParams): Input 
   }
 }
 
-export interface CheckColumn {
-  id: string;
-  name: string;
-  cell: Cell;
-  reasons: ReturnType<typeof reasonViews>;
-}
-
 export interface CheckRow extends CheckEntry {
   columns: CheckColumn[];
 }
@@ -42,16 +31,6 @@ export interface CheckView {
   fault?: Problem;
   rows: CheckRow[];
   warnings: string[];
-}
-
-function cellsOf(filterResult: FilterResult, { pool }: ReportEntry): CheckColumn[] {
-  const columns = columnsOf(filterResult.cluster, undefined);
-  return judgeCells(filterResult, columns, [], pool).map(([id, cell], index) => ({
-    id,
-    name: columns[index]?.name ?? id,
-    cell,
-    reasons: reasonViews(filterResult, filterResult.reasonsOn(columns[index]?.nodes ?? [])),
-  }));
 }
 
 export const checkQueries = {
@@ -64,8 +43,8 @@ export const checkQueries = {
     answer(context, params): CheckView {
       const input = inputOf(context, params);
       if ("message" in input) return { fault: input, rows: [], warnings: [] };
-      const { results, warnings } = assess(context.cluster, input, { wantsFixes: () => false, read: cellsOf });
-      return { rows: results.map(({ entry, extra = [] }) => ({ ...entry, columns: extra })), warnings };
+      const { entries, warnings } = assess(context.cluster, input, { wantsFixes: () => false, columns: true });
+      return { rows: entries.map((entry) => ({ ...entry, columns: entry.columns ?? [] })), warnings };
     },
   }),
 
@@ -75,8 +54,8 @@ export const checkQueries = {
     answer(context, params) {
       const input = inputOf(context, params);
       if ("message" in input) return [];
-      const { results } = assess(context.cluster, input, { wantsFixes: ({ line }) => line === params.line });
-      return results.flatMap(({ entry }) => entry.fixes);
+      const { entries } = assess(context.cluster, input, { wantsFixes: ({ line }) => line === params.line });
+      return entries.flatMap(({ fixes }) => fixes);
     },
   }),
 };

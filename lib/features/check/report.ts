@@ -22,7 +22,7 @@ export function checkReport(
   { nodes, fixes = false, warnings = [] }: Omit<ReportOptions, "subjects" | "namespace"> = {},
 ): { report: CheckReport; exitCode: number } {
   const assessment = assess(cluster, input, { nodes, wantsFixes: () => fixes });
-  const workloads = assessment.results.map(({ entry }) => withoutFileText(entry));
+  const workloads = assessment.entries.map(withoutFileText);
   const verdicts = new Set(workloads.map(({ verdict }) => verdict));
   const frame = buildReport(cluster, { subjects: [], warnings: [...warnings, ...assessment.warnings] });
   return {

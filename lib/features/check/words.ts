@@ -6,8 +6,9 @@ import type { Addition } from "@/lib/simulate/admission/admit";
 import type { Rollout } from "@/lib/simulate/controllers/rollout";
 import type { ClassTypo } from "./manifests/class-typos";
 import type { FieldProblem } from "./manifests/field-problems";
+import type { Refusal } from "./validation/field";
 
-export function describeProblem(found: FieldProblem): string {
+function describeProblem(found: FieldProblem): string {
   const field = code(formatPath(found.path));
   switch (found.problem) {
     case "misplaced":
@@ -23,6 +24,10 @@ export function describeProblem(found: FieldProblem): string {
     case "wrong-form":
       return `${field} must be ${found.wants}.`;
   }
+}
+
+export function refusalFor(problem: FieldProblem): Refusal {
+  return { path: problem.path, message: describeProblem(problem) };
 }
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];

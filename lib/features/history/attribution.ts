@@ -1,3 +1,4 @@
+import { unique } from "@/lib/base/collections";
 import { capitalise, code } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { podsOf } from "@/lib/cluster/ownership";
@@ -101,7 +102,9 @@ export function attribute(
   );
   const [cause] = found;
   if (cause) {
-    const changes = [...new Set(found)].slice(0, MOST_TOLD).map(({ told }) => ({ ...told, isCause: true }));
+    const changes = unique(found)
+      .slice(0, MOST_TOLD)
+      .map(({ told }) => ({ ...told, isCause: true }));
     const until = subject.state === "not-created" ? "Its pods were admitted" : "It fitted";
     return { explanation: `${until} until ${clockTime(cause.told.at)}, when ${withManager(cause.told)}.`, changes };
   }

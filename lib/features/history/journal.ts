@@ -53,17 +53,8 @@ export class Journal {
     if (!described) return;
     const { name, namespace } = object.metadata;
     const pool = object.kind === "Node" ? this.pools.get(name) : undefined;
-    const recorded = {
-      at: timeOf(time),
-      kind: object.kind,
-      kindKey: kindKey(object),
-      namespace,
-      name,
-      ...described,
-      pool,
-      before,
-      after,
-    };
+    const identity = { kind: object.kind, kindKey: kindKey(object), namespace, name };
+    const recorded = { at: timeOf(time), ...identity, ...described, pool, before, after };
     pushBounded(this.changes, recorded, MOST_CHANGES);
     pushBounded(this.unsaved, recorded, MOST_CHANGES);
   }

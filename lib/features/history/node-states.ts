@@ -1,6 +1,6 @@
 import type { Node } from "@/lib/k8s/types/node";
 
-/** A fact about a node, and the taint that a controller adds a moment later to stand for it. Both are told alike. */
+/** A fact about a node, and the taint that a controller adds a moment later to stand for it. Both get the same words. */
 export interface NodeState {
   taint: RegExp;
   holds(node: Node): boolean;

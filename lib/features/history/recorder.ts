@@ -7,7 +7,7 @@ import { formatRowId, parseRowId, rowIdOf } from "@/lib/features/matrix/row-id";
 import { isKind } from "@/lib/k8s/kinds";
 import { attribute, endingOf } from "./attribution";
 import { Journal, MOST_CHANGES } from "./journal";
-import type { Episode, HistoryStore, Phase } from "./records";
+import type { Episode, HistoryStore, Phase, ToldChange } from "./records";
 import { timeOf } from "./times";
 import { causeOf, podsWaiting, representativeOf, waitingWorkloads } from "./waiting";
 
@@ -131,32 +131,26 @@ export class Recorder {
     this.edited.add(Object.assign(episode, { end: timeOf(end), ending }));
   }
 
+  private open(id: string, subject: Subject, since: number, phase: Phase): Episode {
+    const { kind, namespace, name } = parseRowId(id);
+    const row = { kind, namespace, name };
+    const start = timeOf(since);
+    const attribution = attribute(this.cluster, this.journal, row, subject, start);
+    if (since < (this.watchingSince ?? 0) && attribution.changes.length === 0) {
+      attribution.explanation += " It began while podfit was not watching.";
+    }
+    const { cause, summary, pods } = phase;
+    const phases = [{ ...phase, at: start }];
+    return { id: `${id}@${start}`, ...row, start, pods, cause, summary, ...attribution, phases };
+  }
+
   private update(id: string, wait: Wait, since: number, now: number): void {
     const { cluster, journal } = this;
-    const { kind, namespace, name } = parseRowId(id);
     const subject = representativeOf(wait.subjects);
     const phase: Phase = { at: timeOf(now), ...causeOf(cluster, subject), pods: podsWaiting(cluster, wait.subjects) };
     const { episode } = wait;
     if (!episode) {
-      const start = timeOf(since);
-      const { cause, summary, pods } = phase;
-      const attribution = attribute(cluster, journal, { kind, namespace, name }, subject, start);
-      if (since < (this.watchingSince ?? 0) && attribution.changes.length === 0) {
-        attribution.explanation += " It began while podfit was not watching.";
-      }
-      const phases = [{ ...phase, at: start }];
-      wait.episode = {
-        id: `${id}@${start}`,
-        kind,
-        namespace,
-        name,
-        start,
-        pods,
-        cause,
-        summary,
-        ...attribution,
-        phases,
-      };
+      wait.episode = this.open(id, subject, since, phase);
       this.edited.add(wait.episode);
       return;
     }
@@ -169,13 +163,11 @@ export class Recorder {
     episode.phases.splice(MOST_PHASES - 1, 1, phase);
     episode.pods = Math.max(episode.pods, phase.pods);
     if (isNewCause) {
-      const later = attribute(cluster, journal, episode, subject, phase.at).changes;
-      const isKnown = ({ at, summary }: (typeof later)[number]): boolean =>
+      const isKnown = ({ at, summary }: ToldChange): boolean =>
         episode.changes.some((each) => each.at === at && each.summary === summary);
-      episode.changes = [...episode.changes, ...later.filter((change) => change.isCause && !isKnown(change))].slice(
-        0,
-        MOST_PHASES,
-      );
+      const { changes } = attribute(cluster, journal, episode, subject, phase.at);
+      const later = changes.filter((change) => change.isCause && !isKnown(change));
+      episode.changes = [...episode.changes, ...later].slice(0, MOST_PHASES);
     }
     this.edited.add(episode);
   }

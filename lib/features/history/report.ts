@@ -55,11 +55,8 @@ export function historyReport(
   const period = { start: since ? parseTime(since, now.getTime()) : (watched[0]?.start ?? end), end };
   if (period.start > end) period.start = end;
   const [name, inNamespace = namespace ?? (name && "default"), kind] = request.workload?.split("/").reverse() ?? [];
-  const episodes = history.episodes(
-    period,
-    MOST_EPISODES + 1,
-    inNamespace ? { kind, namespace: inNamespace, name } : undefined,
-  );
+  const workload = inNamespace ? { kind, namespace: inNamespace, name } : undefined;
+  const episodes = history.episodes(period, MOST_EPISODES + 1, workload);
   const cut = `Only the newest ${MOST_EPISODES} episodes are listed. Ask for a shorter period to see the others.`;
   const changes = history
     .changes(period, MOST_CHANGES)

@@ -1,9 +1,8 @@
-import { groupBy, sumBy } from "@/lib/base/collections";
+import { groupBy, sumBy, unique } from "@/lib/base/collections";
 import { counted } from "@/lib/base/english";
 import { code, codes } from "@/lib/base/prose";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
-import { workloadOf } from "@/lib/cluster/ownership";
-import { formatRowId, type RowName, rowNameOf } from "@/lib/features/matrix/row-id";
+import { formatRowId, parseRowId, type RowName, rowOfPod } from "@/lib/features/matrix/row-id";
 import { refOf } from "@/lib/k8s/kinds";
 import { WORKLOAD_KINDS } from "@/lib/k8s/workloads";
 import type { Journal, Move } from "./journal";
@@ -46,7 +45,7 @@ export function actsIn(changes: readonly RecordedChange[]): RecordedChange[][] {
 
 export function tell(act: RecordedChange[]): ToldChange {
   const { at, kind, namespace, name, happened, manager, pool } = act[0] as RecordedChange;
-  const nodes = [...new Set(act.map((change) => change.name))];
+  const nodes = unique(act.map((change) => change.name));
   const subject = !pool
     ? `${kind} ${code([namespace, name].filter(Boolean).join("/"))}`
     : nodes.length === 1
@@ -76,18 +75,12 @@ function neighbourSuspect(moves: Move[], { kind, namespace, name }: RowName, arr
   const counting = moves.filter(({ isArrival }) => isArrival === arrivals);
   const [first] = counting;
   if (net <= 0 || !first) return [];
-  const nodes = codes([...new Set(counting.map(({ pod }) => pod.spec.nodeName ?? ""))], "and", 3);
+  const nodes = codes(unique(counting.map(({ pod }) => pod.spec.nodeName ?? "")), "and", 3);
   const what = kind === "Pod" ? "" : ` with ${counted(net, "pod")}`;
   const summary = `${kind} ${code(`${namespace}/${name}`)} ${arrivals ? `took the room${what} on` : "freed room on"} ${nodes}`;
   const told = { at: timeOf(first.time), kind, namespace, name, summary };
-  return [
-    {
-      told,
-      type: "neighbour",
-      until: timeOf((counting.at(-1) as Move).time),
-      undo: (cluster) => undoMoves(cluster, moves),
-    },
-  ];
+  const until = timeOf((counting.at(-1) as Move).time);
+  return [{ told, type: "neighbour", until, undo: (cluster) => undoMoves(cluster, moves) }];
 }
 
 /** What may have changed things for this workload, newest first. `arrivals` picks pods that came, or pods that went. */
@@ -107,16 +100,13 @@ export function suspectsFor(
       : (change.namespace ?? row.namespace) === row.namespace;
   const acts = actsIn(journal.changes.filter(bears)).map((act): Suspect => {
     const last = act.at(-1) as RecordedChange;
-    return {
-      told: tell(act),
-      type: isOwn(last) ? "own" : "cluster",
-      until: last.at,
-      undo: (cluster) => undoAct(cluster, act),
-    };
+    const type = isOwn(last) ? "own" : "cluster";
+    return { told: tell(act), type, until: last.at, undo: (cluster) => undoAct(cluster, act) };
   });
   // Of a node that was cordoned twice, only the second time still counts.
   const latest = new Map(acts.map((act) => [act.told.summary, act])).values();
-  const neighbours = movesByWorkload(cluster, journal).flatMap(({ owner, moves: all }) => {
+  const byRow = () => [...groupBy(journal.moves, ({ pod }) => rowOfPod(cluster, pod))];
+  const neighbours = cluster.cache(journal.moves, byRow, ["Pod"]).flatMap(([owner, all]) => {
     // Only what moved during the wait can have ended it. Its start is known to the second.
     const moves = arrivals ? all : all.filter(({ time }) => time >= Date.parse(start) + 1000);
     // A workload that lost pods and got them back long ago has only the room that it always had.
@@ -124,18 +114,8 @@ export function suspectsFor(
       netMoves(moves, arrivals) > 0 || (burst.at(-1) as Move).time > Date.parse(start) - RECENT_MS;
     return bursts(moves, ({ time }) => time)
       .filter(counts)
-      .flatMap((burst) => neighbourSuspect(burst, owner, arrivals));
+      .flatMap((burst) => neighbourSuspect(burst, parseRowId(owner), arrivals));
   });
   // The sort is stable, so within one second a pod's arrival stays after the change that made way for it.
   return [...latest, ...neighbours].sort((a, b) => Date.parse(a.until) - Date.parse(b.until)).reverse();
-}
-
-function movesByWorkload(cluster: Cluster, { moves }: Journal): { owner: RowName; moves: Move[] }[] {
-  const ownerOf = ({ pod }: Move): RowName => rowNameOf({ pod, workload: workloadOf(cluster, pod) });
-  const group = (): { owner: RowName; moves: Move[] }[] =>
-    [...groupBy(moves, (move) => formatRowId(ownerOf(move))).values()].map((own) => ({
-      owner: ownerOf(own[0] as Move),
-      moves: own,
-    }));
-  return cluster.cache(moves, group, ["Pod"]);
 }

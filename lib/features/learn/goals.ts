@@ -14,7 +14,7 @@ import { admit } from "@/lib/simulate/admission/admit";
 import { controllerPod } from "@/lib/simulate/controllers/desired-pods";
 import type { Goal, Played, Run } from "./lesson";
 
-/** The pod that speaks for a workload: the one that is stuck, or else the last to be placed. */
+/** The pod that represents a workload: the one that is stuck, or else the last to be placed. */
 export function podOf(cluster: Cluster, { workload, rollout }: Run): Pod {
   return rollout.stalled?.pod ?? rollout.placed.at(-1)?.pod ?? admit(cluster, controllerPod(workload, "new", 0)).pod;
 }
@@ -110,12 +110,13 @@ export function evenOverZones(text: string): Goal {
   const shortfall = (filterResult: FilterResult, run: Run): string | undefined => {
     if (!isComplete(run)) return ONCE_RUNNING;
     const { cluster, pod } = filterResult;
-    const zones = siblingNodes(filterResult, run).map(zoneOf);
+    const siblings = siblingNodes(filterResult, run);
+    const zones = siblings.map(zoneOf);
     if (unique(zones).length < 2) return "They are all in one zone.";
     const crowd = (node: NodeInfo): number => zones.filter((zone) => zone === zoneOf(node)).length;
-    const fullest = maxBy(siblingNodes(filterResult, run), crowd);
+    const fullest = maxBy(siblings, crowd);
     if (!fullest) return undefined;
-    const isEven = siblingNodes(filterResult, run).every((node) => crowd(node) === crowd(fullest));
+    const isEven = siblings.every((node) => crowd(node) === crowd(fullest));
     const piles = cluster.suppose((cluster) => {
       // While the zones are level any may take one, so it is the one after that which must be refused.
       if (isEven) cluster.assume(boundTo({ ...pod, metadata: { ...pod.metadata, name: "extra" } }, fullest.name));

@@ -148,11 +148,8 @@ function summary(
   const tally = `${placed.length} of ${replicas} ${lesson.isUpdate ? "updated" : "running"}`;
   if (!stuck) {
     const victims = unique(evicted.map(appOf));
-    return {
-      state: "running",
-      headline: capitalise(tally),
-      note: victims.length > 0 ? `It evicted ${codes(victims)}.` : undefined,
-    };
+    const note = victims.length > 0 ? `It evicted ${codes(victims)}.` : undefined;
+    return { state: "running", headline: capitalise(tally), note };
   }
   if (stuck.pod.spec.nodeName) {
     return { state: "refused", headline: "Not started", note: "It names its node, and no kubelet there lets it in." };

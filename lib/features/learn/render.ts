@@ -1,13 +1,4 @@
-import {
-  changedPaths,
-  child,
-  formatPath,
-  isRecord,
-  isSameJson,
-  keysOfBoth,
-  type Path,
-  valueAt,
-} from "@/lib/base/json-tree";
+import { changedPaths, child, formatPath, isRecord, isSameJson, type Path, valueAt } from "@/lib/base/json-tree";
 import { code, codes } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { startsWith, withValue } from "@/lib/fix/plan/fields";
@@ -19,7 +10,6 @@ import { type Refuse, validated } from "./validate";
 /** An edit that never reaches a pod. */
 export interface IdleEdit {
   file: string;
-  line: number;
   field: string;
   why: string;
 }
@@ -52,21 +42,20 @@ function unreadChanges(before: unknown, now: unknown, reads: Path[], at: Path): 
   if (now === undefined || now === null || isSameJson(before, now) || reads.some((read) => startsWith(at, read)))
     return [];
   const leadsOn = isRecord(before) || reads.some((read) => startsWith(read, at));
-  const steps = Array.isArray(now) ? [...now.keys()] : isRecord(now) ? keysOfBoth(now, undefined) : [];
+  const steps = Array.isArray(now) ? [...now.keys()] : isRecord(now) ? Object.keys(now) : [];
   if (!leadsOn || (!isRecord(now) && !Array.isArray(now))) return [at];
   return steps.flatMap((step) => unreadChanges(child(before, step), child(now, step), reads, [...at, step]));
 }
 
-function idleEdits({ file, sheet, before, now, reads }: OpenFile): IdleEdit[] {
+function idleEdits({ file, before, now, reads }: OpenFile): IdleEdit[] {
   return unreadChanges(before, now, reads, []).map((path) => ({
     file: file.name,
-    line: sheet.lineOf(path),
     field: formatPath(path) || file.name,
     why: file.ignored?.find(({ under }) => startsWith(path, under))?.why ?? "Nothing that places a pod reads it.",
   }));
 }
 
-/** A fault in a rendered object is laid at the edit that the faulty field most likely came from. */
+/** A fault in a rendered object is reported at the edit that the faulty field most likely came from. */
 function blame(files: OpenFile[], path: Path, why: string): Fault {
   const edits = files.flatMap(({ file, sheet, before, now, reads }) =>
     reads

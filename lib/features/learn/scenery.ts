@@ -1,4 +1,4 @@
-import { isRecord, type JsonObject, type Path } from "@/lib/base/json-tree";
+import type { JsonObject, Path } from "@/lib/base/json-tree";
 import { object } from "@/lib/k8s/builders/objects";
 import { HOSTNAME_LABEL, ZONE_LABEL } from "@/lib/k8s/selectors";
 import { parseTaint } from "@/lib/k8s/taint-text";
@@ -71,10 +71,6 @@ export function manifestFile(name: string, manifest: JsonObject, whyIgnored?: st
 export function copied(read: Read, file: string, at: Path, names: string[]): JsonObject {
   const fields = names.map((name) => [name, read(file, ...at, name)] as const);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
-}
-
-export function asTree(value: unknown): JsonObject {
-  return isRecord(value) ? value : {};
 }
 
 export function asList(value: unknown): unknown[] {

@@ -1,6 +1,7 @@
-import { type Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isCollection, isMap, isScalar, LineCounter, parseDocument } from "yaml";
 import { messageOf, UserError } from "@/lib/base/errors";
 import type { Path } from "@/lib/base/json-tree";
+import { keyOffset } from "@/lib/features/check/manifests/locate";
 import { withValue } from "@/lib/fix/plan/fields";
 import type { LessonEdit, Texts } from "./lesson";
 
@@ -26,15 +27,6 @@ function parse(text: string, lineCounter?: LineCounter): Document {
   return parseDocument(text, { version: "1.1", prettyErrors: false, stringKeys: true, logLevel: "error", lineCounter });
 }
 
-function markerAt(document: Document, path: Path): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const marker = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key
-    : document.getIn(path, true);
-  return (isNode(marker) ? marker.range?.[0] : undefined) ?? markerAt(document, path.slice(0, -1));
-}
-
 export function readSheet(file: string, text: string): Sheet {
   const lines = new LineCounter();
   const document = parse(text, lines);
@@ -46,7 +38,7 @@ export function readSheet(file: string, text: string): Sheet {
   try {
     // The round trip refuses an alias that contains itself.
     const value: unknown = JSON.parse(JSON.stringify(document.toJS()));
-    return { value, lineOf: (path) => Math.max(1, lines.linePos(markerAt(document, path)).line) };
+    return { value, lineOf: (path) => Math.max(1, lines.linePos(keyOffset(document.contents, path) ?? 0).line) };
   } catch (cause) {
     throw new Fault(file, 1, `This cannot be read. ${messageOf(cause).split("\n")[0]}.`);
   }

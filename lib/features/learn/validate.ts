@@ -1,5 +1,7 @@
 import type { Path } from "@/lib/base/json-tree";
+import { pathInFault } from "@/lib/features/check/manifests/locate";
 import { refusalsOf, type Surroundings } from "@/lib/features/check/validation/validate";
+import { DEFAULT_SCHEDULER } from "@/lib/k8s/pods";
 import { slim } from "@/lib/k8s/readers/slim";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { Workload } from "@/lib/k8s/types/workload";
@@ -16,7 +18,7 @@ function checkPlayable(workload: Workload, refuse: Refuse): void {
     const count = workload.kind === "Job" ? "parallelism" : "replicas";
     refuse(["spec", count], `A lesson plays from 0 to ${MOST_REPLICAS} replicas, and this asks for ${replicas}.`);
   }
-  if ((templateOf(workload).spec.schedulerName || "default-scheduler") !== "default-scheduler") {
+  if ((templateOf(workload).spec.schedulerName || DEFAULT_SCHEDULER) !== DEFAULT_SCHEDULER) {
     refuse([...POD, "schedulerName"], "This cluster has only `default-scheduler`, so nothing would place the pod.");
   }
 }
@@ -25,10 +27,7 @@ function checkPlayable(workload: Workload, refuse: Refuse): void {
 export function validated(raw: unknown, surroundings: Surroundings, refuse: Refuse): KubeObject {
   const [refusal] = refusalsOf(raw, surroundings);
   if (refusal) refuse(refusal.path, refusal.message);
-  const object = slim(raw, (fault) => {
-    const written = /: ([\w.[\]/-]+) /.exec(fault)?.[1]?.match(/[^.[\]]+/g) ?? [];
-    refuse(written, `${fault}.`);
-  });
+  const object = slim(raw, (fault) => refuse(pathInFault(fault), `${fault}.`));
   if (!object) return refuse([], "This is not a Kubernetes object: it needs `apiVersion`, `kind` and `metadata`.");
   if (isWorkload(object)) checkPlayable(object, refuse);
   return object;

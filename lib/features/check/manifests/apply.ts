@@ -1,17 +1,21 @@
 import { isSameJson } from "@/lib/base/json-tree";
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
+import { poolNames } from "@/lib/diagnose/node-facts";
 import { isKind, namespaceOf } from "@/lib/k8s/kinds";
+import { DEFAULT_SCHEDULER } from "@/lib/k8s/pods";
 import { isQuantity, thousandths } from "@/lib/k8s/quantity";
-import type { KubeObject } from "@/lib/k8s/types/meta";
 import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
 import { isWorkload, templateOf, withTemplate } from "@/lib/k8s/workloads";
+import { admit } from "@/lib/simulate/admission/admit";
+import type { Admission } from "@/lib/simulate/admission/step";
+import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { playRollout, type Rollout } from "@/lib/simulate/controllers/rollout";
 import { Stage } from "@/lib/simulate/controllers/stage";
 import { deletePod } from "@/lib/simulate/lifecycle";
 import { Placer } from "@/lib/simulate/placer";
 import { createClaim } from "@/lib/simulate/volumes";
-import type { Runnable } from "./input";
+import type { Item, Runnable } from "./input";
 
 // What `kubectl apply` would do with each object. Call these inside `suppose`.
 
@@ -19,7 +23,13 @@ export function liveVersionOf<Kind extends Runnable>(cluster: Cluster, object: K
   return cluster.get(object.kind, object.metadata.name, namespaceOf(object)) as Kind | undefined;
 }
 
-export function applySupporting(cluster: Hypothesis, objects: readonly KubeObject[]): void {
+/** A pod, or one pod of a workload, after admission. */
+export function admitSample(cluster: Cluster, object: Runnable): Admission {
+  return admit(cluster, isWorkload(object) ? samplePod(cluster, object) : object);
+}
+
+export function applySupporting(cluster: Hypothesis, items: readonly Item[]): void {
+  const objects = items.map(({ object }) => object);
   for (const object of objects) {
     if (isKind(object, "PersistentVolumeClaim")) continue;
     const { name, namespace } = object.metadata;
@@ -33,7 +43,7 @@ export function applySupporting(cluster: Hypothesis, objects: readonly KubeObjec
   }
 }
 
-const SERVER_DEFAULTS: Readonly<Record<string, string>> = { schedulerName: "default-scheduler", protocol: "TCP" };
+const SERVER_DEFAULTS: Readonly<Record<string, string>> = { schedulerName: DEFAULT_SCHEDULER, protocol: "TCP" };
 const ADDED_BY_SERVER = /controller-uid$|job-name$|^kubectl\.kubernetes\.io\//;
 
 /** A part of an object, without what the API server would add to it or spell differently. */
@@ -52,12 +62,8 @@ export function asApplied(cluster: Cluster, workload: Workload): Workload {
   const replicas = "replicas" in live.spec && { replicas: live.spec.replicas };
   const spec = { ...replicas, ...JSON.parse(JSON.stringify(workload.spec)) };
   const metadata = { ...workload.metadata, uid: live.metadata.uid };
-  const merged = {
-    ...workload,
-    metadata,
-    spec,
-    status: live.kind === "StatefulSet" ? live.status : undefined,
-  } as Workload;
+  const status = live.kind === "StatefulSet" ? live.status : undefined;
+  const merged = { ...workload, metadata, spec, status } as Workload;
   return isSameJson(essence(templateOf(live)), essence(templateOf(workload)))
     ? withTemplate(merged, templateOf(live))
     : merged;
@@ -73,4 +79,9 @@ function applyPod(cluster: Hypothesis, pod: Pod): Rollout {
 
 export function applyRunnable(cluster: Hypothesis, object: Runnable): Rollout {
   return isWorkload(object) ? playRollout(cluster, asApplied(cluster, object)) : applyPod(cluster, object);
+}
+
+export function poolsReached(cluster: Cluster, { placed }: Rollout): string[] {
+  const nodes = placed.map(({ node }) => node);
+  return poolNames(cluster, nodes);
 }

@@ -1,9 +1,8 @@
 import { nearNames } from "@/lib/base/did-you-mean";
-import { formatPath, type JsonObject, type Path } from "@/lib/base/json-tree";
+import { formatPath, type JsonObject } from "@/lib/base/json-tree";
 import type { Cluster } from "@/lib/cluster/cluster";
+import { withFields } from "@/lib/fix/plan/fields";
 import { claimNames, isDefaultClass } from "@/lib/k8s/claims";
-import { isKind } from "@/lib/k8s/kinds";
-import { applyJsonPatch, jsonPointer } from "@/lib/k8s/patch";
 import type { Pod } from "@/lib/k8s/types/pod";
 import { templatePath } from "@/lib/k8s/workloads";
 import { Field } from "../validation/field";
@@ -30,13 +29,6 @@ function classFields({ manifest, object: { kind } }: Item): Field[] {
   return claims.map((claim) => claim.at("spec", "storageClassName"));
 }
 
-function withValue(raw: JsonObject, paths: Path[], value: string): JsonObject {
-  return applyJsonPatch(
-    raw,
-    paths.map((path) => ({ op: "replace", path: jsonPointer(path), value })),
-  );
-}
-
 /** `newClaims` are the claims of the input that the cluster does not have yet. */
 export function classTypo(
   cluster: Cluster,
@@ -45,31 +37,24 @@ export function classTypo(
   newClaims: Item[],
 ): ClassTypo | undefined {
   const classes = cluster.list("StorageClass");
+  const names = classes.map(({ metadata }) => metadata.name);
   const used = newClaims.filter(
     ({ object }) =>
-      isKind(object, "PersistentVolumeClaim") &&
-      object.metadata.namespace === pod.metadata.namespace &&
-      claimNames(pod).includes(object.metadata.name),
+      object.metadata.namespace === pod.metadata.namespace && claimNames(pod).includes(object.metadata.name),
   );
   for (const item of cluster.gap("StorageClass") ? [] : [workload, ...used]) {
     const fields = classFields(item);
     const written = fields.find(({ text }) => text && !cluster.get("StorageClass", text))?.text;
     if (!written) continue;
-    const [near] = nearNames(
-      written,
-      classes.map(({ metadata }) => metadata.name),
-    );
+    const [near] = nearNames(written, names);
     const meant = near?.name ?? classes.find(isDefaultClass)?.metadata.name;
+    if (!meant) continue;
     const paths = fields.filter(({ text }) => text === written).map(({ path }) => path);
-    if (meant)
-      return {
-        item,
-        written,
-        meant,
-        isNear: near !== undefined,
-        paths: paths.map(formatPath),
-        corrected: withValue(item.manifest.raw, paths, meant),
-      };
+    const corrected = withFields(
+      item.manifest.raw,
+      paths.map((path) => ({ path, value: meant })),
+    );
+    return { item, written, meant, isNear: near !== undefined, paths: paths.map(formatPath), corrected };
   }
   return undefined;
 }

@@ -1,17 +1,8 @@
-import {
-  type Document,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type ParsedNode,
-  parseAllDocuments,
-  type Tags,
-} from "yaml";
+import { type Document, isSeq, LineCounter, type ParsedNode, parseAllDocuments, type Tags } from "yaml";
 import { messageOf, UserError } from "@/lib/base/errors";
 import { isRecord, type JsonObject, type Path } from "@/lib/base/json-tree";
 import { withoutNoise } from "@/lib/k8s/terminal-noise";
+import { keyOffset } from "./locate";
 
 export interface ManifestFile {
   name: string;
@@ -37,17 +28,13 @@ export interface Manifest {
   locate(path: Path): Position;
 }
 
-function formatPosition({ file, line, column }: Position): string {
-  return `${file}, line ${line}, column ${column}`;
-}
-
 /** Input that cannot be checked at all. */
 export class BadManifest extends UserError {
   constructor(
     readonly position: Position,
     readonly fault: string,
   ) {
-    super(`${formatPosition(position)}: ${fault}`);
+    super(`${position.file}, line ${position.line}, column ${position.column}: ${fault}`);
   }
 }
 
@@ -70,19 +57,6 @@ function isDeeperThan(value: unknown, levels: number): boolean {
 /** The parser recurses, and reports an overflow of its stack in several ways. */
 function isOverflow(error: unknown): boolean {
   return /call stack|too much recursion/.test(messageOf(error));
-}
-
-function offsetOf(root: ParsedNode, path: Path): number {
-  let [node, offset]: [unknown, number] = [root, root.range[0]];
-  for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step)
-      : undefined;
-    const marker = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(marker) || !marker.range) break;
-    [node, offset] = [pair ? pair.value : marker, marker.range[0]];
-  }
-  return offset;
 }
 
 /** The objects of a document: itself, or the items of a List. */
@@ -147,6 +121,6 @@ export function parseManifests(file: ManifestFile): Manifest[] {
       if (!isRecord(raw) || typeof raw.kind !== "string" || typeof raw.apiVersion !== "string") {
         throw new BadManifest(at(node.range[0]), "this is not a Kubernetes object: it needs apiVersion and kind.");
       }
-      return { file, index, raw, node, locate: (path) => at(offsetOf(node, path)) };
+      return { file, index, raw, node, locate: (path) => at(keyOffset(node, path) ?? node.range[0]) };
     });
 }

@@ -2,7 +2,6 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { subjectOf } from "@/lib/cluster/ownership";
 import type { Subject } from "@/lib/cluster/subject";
-import { poolNames } from "@/lib/diagnose/node-facts";
 import { findFixes, findPlans } from "@/lib/fix/find";
 import type { Fix } from "@/lib/fix/fix";
 import { withoutCommands } from "@/lib/fix/plan/direct";
@@ -15,10 +14,8 @@ import { applyManifestFragment } from "@/lib/k8s/strategic-patch";
 import type { KubeObject } from "@/lib/k8s/types/meta";
 import { isWorkload } from "@/lib/k8s/workloads";
 import { parseYaml, printYaml } from "@/lib/k8s/yaml";
-import { admit } from "@/lib/simulate/admission/admit";
-import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { createClaim } from "@/lib/simulate/volumes";
-import { applyRunnable, asApplied, liveVersionOf } from "./apply";
+import { admitSample, applyRunnable, asApplied, liveVersionOf, poolsReached } from "./apply";
 import { type ClassTypo, classTypo } from "./class-typos";
 import { type Manifest, parseManifests } from "./documents";
 import { type Item, isRunnable, type Runnable, reduce } from "./input";
@@ -31,11 +28,7 @@ export interface FileFix extends Fix {
 
 export function proposedSubject(cluster: Cluster, object: Runnable): Subject {
   const workload = isWorkload(object) ? asApplied(cluster, object) : undefined;
-  return {
-    state: "proposed",
-    pod: admit(cluster, workload ? samplePod(cluster, workload) : (object as Subject["pod"])).pod,
-    workload,
-  };
+  return { state: "proposed", pod: admitSample(cluster, workload ?? object).pod, workload };
 }
 
 function isAimedAt({ target }: Fix, object: Runnable): boolean {
@@ -75,7 +68,7 @@ function inFile(cluster: Cluster, item: Item<Runnable>, fix: Fix): FileFix {
 function classFix(cluster: Cluster, workload: Item<Runnable>, typo: ClassTypo): FileFix {
   const { item, written, meant, isNear, paths, corrected } = typo;
   const object = reduce({ ...item.manifest, raw: corrected }, namespaceOf(item.object)) as KubeObject;
-  const { stalled, unknown, placed } = cluster.suppose((cluster) => {
+  const rollout = cluster.suppose((cluster) => {
     if (isKind(object, "PersistentVolumeClaim")) createClaim(cluster, object);
     return applyRunnable(cluster, isRunnable(object) ? object : workload.object);
   });
@@ -85,11 +78,8 @@ function classFix(cluster: Cluster, workload: Item<Runnable>, typo: ClassTypo): 
       : `Use the default storage class, ${meant}, instead of ${written}`,
     target: targetOf(object),
     paths,
-    verified: !stalled && !unknown,
-    poolsAfter: poolNames(
-      cluster,
-      placed.map(({ node }) => node),
-    ),
+    verified: !rollout.stalled && !rollout.unknown,
+    poolsAfter: poolsReached(cluster, rollout),
   });
   const edit = textEdit(item.manifest, rewritten(item.manifest, corrected));
   return { ...renderFix(plan, cluster), ...edit, yaml: printYaml({ storageClassName: meant }) };

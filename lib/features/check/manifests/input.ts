@@ -1,5 +1,5 @@
 import { UserError } from "@/lib/base/errors";
-import { isRecord, type Path, recordOf } from "@/lib/base/json-tree";
+import { recordOf } from "@/lib/base/json-tree";
 import type { TracedObject } from "@/lib/fix/chart/paths";
 import { apiGroup, BUILT_IN_KINDS, isBuiltInKind, isKind, kindKey } from "@/lib/k8s/kinds";
 import { NODE_GROUP_KINDS } from "@/lib/k8s/readers/node-groups";
@@ -10,6 +10,7 @@ import type { Pod } from "@/lib/k8s/types/pod";
 import type { Workload } from "@/lib/k8s/types/workload";
 import { isWorkload, replicasOf } from "@/lib/k8s/workloads";
 import { BadManifest, type Manifest, type ManifestFile, parseManifests } from "./documents";
+import { pathInFault } from "./locate";
 
 /** Something that makes pods, or is one. */
 export type Runnable = Workload | Pod;
@@ -34,19 +35,13 @@ export interface Input {
 
 const OTHER_SUPPORTING_KINDS = [DEFINITION_KIND, ...NODE_GROUP_KINDS.map(kindKey)];
 
-/** From a fault such as `Deployment web: spec.template.spec.containers[0].name is missing`. */
-function pathIn(fault: string): Path {
-  const written = /: ([\w.[\]/-]+) /.exec(fault)?.[1] ?? "";
-  return written.split(/[.[\]]+/).filter(Boolean);
-}
-
 /** A manifest's status, if it was copied from a cluster, says nothing of what would happen now. */
 export function reduce(manifest: Manifest, namespace: string | undefined): KubeObject | undefined {
   const { status, ...raw } = manifest.raw;
-  const metadata = isRecord(raw.metadata) ? raw.metadata : {};
+  const metadata = recordOf(raw.metadata);
   const placed = { ...raw, metadata: { ...metadata, namespace: metadata.namespace || namespace } };
   return slim(raw.kind === "Node" ? { ...placed, status } : placed, (fault) => {
-    throw new BadManifest(manifest.locate(pathIn(fault)), `${fault}.`);
+    throw new BadManifest(manifest.locate(pathInFault(fault)), `${fault}.`);
   });
 }
 

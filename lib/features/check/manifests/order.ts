@@ -1,20 +1,13 @@
 import type { Cluster, Hypothesis } from "@/lib/cluster/cluster";
 import { priorityOf } from "@/lib/k8s/pods";
-import { isWorkload } from "@/lib/k8s/workloads";
-import { admit } from "@/lib/simulate/admission/admit";
-import { samplePod } from "@/lib/simulate/controllers/desired-pods";
 import { playInOrders } from "@/lib/simulate/order";
-import { applyRunnable } from "./apply";
+import { admitSample, applyRunnable } from "./apply";
 import type { Item, Runnable } from "./input";
 
 export interface ApplyOrder {
   items: Item<Runnable>[];
   /** Those that would end otherwise if the scheduler took the input in another order. */
   dependent: Set<Item<Runnable>>;
-}
-
-function priorityIn(cluster: Cluster, { object }: Item<Runnable>): number {
-  return priorityOf(admit(cluster, isWorkload(object) ? samplePod(cluster, object) : object).pod);
 }
 
 /** The scheduler retries, so one that waits for a later one, by affinity say, gets its turn after it. */
@@ -36,7 +29,7 @@ function playInTurn(cluster: Hypothesis, items: Item<Runnable>[]): { done: Item<
 /** Higher priorities first, then as written, with those that cannot finish last. */
 export function placementOrder(cluster: Cluster, items: Item<Runnable>[]): ApplyOrder {
   if (items.length < 2) return { items, dependent: new Set() };
-  const priorities = new Map(items.map((item) => [item, priorityIn(cluster, item)]));
+  const priorities = new Map(items.map((item) => [item, priorityOf(admitSample(cluster, item.object).pod)]));
   const byPriority = (a: Item<Runnable>, b: Item<Runnable>): number =>
     (priorities.get(b) ?? 0) - (priorities.get(a) ?? 0);
   const { played, orderDependent } = cluster.suppose((cluster) =>

@@ -58,30 +58,22 @@ export function* containerRefusals(spec: Field, claimed: string[]): Refusals {
   const mountable = [...volumes.map(({ text }) => text), ...claimed];
   if (main.length === 0) yield spec.at("containers").refuse("needs at least one container");
   for (const container of all) {
-    yield* [
-      ...required(container.at("name")),
-      ...dnsName(container.at("name"), 63),
-      ...required(container.at("image")),
-    ];
+    const name = container.at("name");
+    yield* [...required(name), ...dnsName(name, 63), ...required(container.at("image"))];
     yield* resources(container.at("resources"));
     for (const each of container.at("ports").items) yield* port(each, spec.at("hostNetwork").value === true);
     for (const variable of container.at("env").items) yield* mustBeText(variable.at("value"));
     for (const word of [...container.at("command").items, ...container.at("args").items]) yield* mustBeText(word);
-    for (const name of container.at("volumeMounts").items.map((mount) => mount.at("name"))) {
-      if (!mountable.includes(name.text)) yield name.refuse(`is ${code(name.text)}, and the pod has no such volume`);
+    for (const volume of container.at("volumeMounts").items.map((mount) => mount.at("name"))) {
+      if (!mountable.includes(volume.text))
+        yield volume.refuse(`is ${code(volume.text)}, and the pod has no such volume`);
     }
   }
   for (const name of volumes) yield* dnsName(name, 63);
   const textOf = ({ text }: Field): string => text;
+  const names = all.map((container) => container.at("name"));
+  const ports = main.flatMap((container) => container.at("ports").items);
   yield* distinct(volumes, textOf, "is also the name of an earlier volume");
-  yield* distinct(
-    all.map((container) => container.at("name")),
-    textOf,
-    "is also the name of an earlier container",
-  );
-  yield* distinct(
-    main.flatMap((container) => container.at("ports").items),
-    hostPortOf,
-    "uses a host port twice",
-  );
+  yield* distinct(names, textOf, "is also the name of an earlier container");
+  yield* distinct(ports, hostPortOf, "uses a host port twice");
 }

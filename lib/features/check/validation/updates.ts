@@ -98,11 +98,8 @@ export function* updateRefusals(root: Field, next: KubeObject, previous: KubeObj
   const name = `${next.kind} ${code(next.metadata.name)}`;
   const way =
     next.kind === "PersistentVolumeClaim" ? "Use a claim with another name" : "Delete that first, or use another name";
-  for (const path of changedFields(next, previous)) {
-    yield root
-      .at(...path.split("."))
-      .refuse(`cannot be changed, and differs from that of the ${name} that exists. ${way}`);
-  }
+  const complaint = `cannot be changed, and differs from that of the ${name} that exists. ${way}`;
+  for (const path of changedFields(next, previous)) yield root.at(...path.split(".")).refuse(complaint);
   if (isKind(next, "PersistentVolumeClaim") && claimSize(next) < claimSize(previous as typeof next)) {
     yield root
       .at("spec", "resources", "requests", "storage")

@@ -6,7 +6,7 @@ import type { KubeObject } from "@/lib/k8s/types/meta";
 import { isWorkload, templatePath } from "@/lib/k8s/workloads";
 import { priorityClassOf } from "@/lib/simulate/admission/classes";
 import { fieldProblems } from "../manifests/field-problems";
-import { describeProblem } from "../words";
+import { refusalFor } from "../words";
 import { containerRefusals } from "./containers";
 import { Field, type Refusal, type Refusals } from "./field";
 import { dnsName, labelSelector, labelsAndAnnotations } from "./names";
@@ -26,11 +26,8 @@ const LONGEST_NAMES: Readonly<Record<string, number>> = { Job: 63, CronJob: 52, 
 
 /** Admission sets these from the pod's classes, and refuses a pod that states anything else. */
 function* admissionRefusals(spec: Field, cluster: Cluster | undefined): Refusals {
-  const [priority, policy, name] = [
-    spec.at("priority"),
-    spec.at("preemptionPolicy"),
-    spec.at("priorityClassName").text,
-  ];
+  const [priority, policy] = [spec.at("priority"), spec.at("preemptionPolicy")];
+  const name = spec.at("priorityClassName").text;
   const found = cluster && priorityClassOf(cluster, name);
   const isKnown = name ? found?.priority !== undefined : !cluster?.gap("PriorityClass");
   const { value = 0, preemptionPolicy = "PreemptLowerPriority" } = found?.priority ?? {};
@@ -60,11 +57,8 @@ function* allRefusals(root: Field, object: KubeObject, { previous, cluster }: Su
   const { kind } = object;
   const spec = root.at("spec");
   if (kind === "Node") return;
-  yield* dnsName(
-    root.at("metadata", "name"),
-    LONGEST_NAMES[kind] ?? 253,
-    kind !== "StatefulSet" && kind !== "Namespace",
-  );
+  const allowsDots = kind !== "StatefulSet" && kind !== "Namespace";
+  yield* dnsName(root.at("metadata", "name"), LONGEST_NAMES[kind] ?? 253, allowsDots);
   yield* dnsName(root.at("metadata", "namespace"), 63);
   yield* labelsAndAnnotations(root.at("metadata"));
   if (isWorkload(object)) yield* workloadRefusals(spec, kind);
@@ -88,10 +82,7 @@ export function refusalsOf(raw: unknown, surroundings: Surroundings = {}): Refus
   const kind = root.at("kind").text;
   const object = slim(raw);
   const makesPods = object ? isWorkload(object) || isKind(object, "Pod") : kind !== "Node";
-  const malformed = (makesPods ? fieldProblems(kind, raw) : []).map((problem) => ({
-    path: problem.path,
-    message: describeProblem(problem),
-  }));
+  const malformed = (makesPods ? fieldProblems(kind, raw) : []).map(refusalFor);
   const parentOf = ({ path }: Refusal): string => path.slice(0, -1).join();
   const told = new Set(malformed.flatMap((each) => [parentOf(each), each.path.join()]));
   const others = [...(object ? allRefusals(root, object, surroundings) : [])].filter(

@@ -1,3 +1,4 @@
+import { recordOf } from "@/lib/base/json-tree";
 import { withValue } from "@/lib/fix/plan/fields";
 import { settingPath } from "@/lib/fix/plan/settings";
 import { applyMergePatch } from "@/lib/k8s/patch";
@@ -5,7 +6,7 @@ import { TOPICS } from "@/lib/scheduler/topics";
 import { attempt, choice, POD } from "../controls";
 import { confinedTo, running } from "../goals";
 import type { Lesson } from "../lesson";
-import { asTree, copied, manifestFile, pool, workload } from "../scenery";
+import { copied, manifestFile, pool, workload } from "../scenery";
 
 const FILE = "extension-settings.yaml";
 const LINUX = { "kubernetes.io/os": "linux" };
@@ -20,7 +21,7 @@ helm-controller.enabled: "true"
 `;
 
 function valuesOf(settings: unknown): unknown {
-  return Object.entries(asTree(settings)).reduce((values: unknown, [key, value]) => {
+  return Object.entries(recordOf(settings)).reduce((values: unknown, [key, value]) => {
     const path = settingPath(key).map((step) => (typeof step === "number" ? Math.min(step, MOST_ITEMS) : step));
     return withValue(values, path, value);
   }, {});

@@ -1,8 +1,9 @@
+import { recordOf } from "@/lib/base/json-tree";
 import { toleration } from "@/lib/k8s/builders/objects";
 import { attempt, POD } from "../controls";
 import { confinedTo, running } from "../goals";
 import type { Lesson } from "../lesson";
-import { asTree, pool, workload } from "../scenery";
+import { pool, workload } from "../scenery";
 
 const FILE = "values.yaml";
 const SERVICES = { pool: "clusterservices" };
@@ -51,7 +52,7 @@ export const awxOperator: Lesson = {
       ],
     },
   ],
-  render: (read) => [workload("awx-operator", { pod: asTree(read(FILE, ...OPERATOR_POD)) })],
+  render: (read) => [workload("awx-operator", { pod: recordOf(read(FILE, ...OPERATOR_POD)) })],
   controls: [
     attempt("Tolerate at the top", { file: FILE, path: ["tolerations"], value: tolerations }),
     attempt("Select in AWX.spec", {

@@ -1,10 +1,11 @@
 import type { JsonObject } from "@/lib/base/json-tree";
+import { recordOf } from "@/lib/base/json-tree";
 import { toleration } from "@/lib/k8s/builders/objects";
 import { applyMergePatch } from "@/lib/k8s/patch";
 import { attempt, POD } from "../controls";
 import { confinedTo, running } from "../goals";
 import type { Lesson } from "../lesson";
-import { asList, asTree, manifestFile, pool, workload } from "../scenery";
+import { asList, manifestFile, pool, workload } from "../scenery";
 
 const POLICY = "policy.yaml";
 const RESOURCE = "configconnector.yaml";
@@ -77,7 +78,7 @@ export const configConnector: Lesson = {
     },
   ],
   render(read) {
-    const [namespaces, patch] = [asList(read(POLICY, ...NAMESPACES)), asTree(read(POLICY, ...PATCH))];
+    const [namespaces, patch] = [asList(read(POLICY, ...NAMESPACES)), recordOf(read(POLICY, ...PATCH))];
     const admitted = (namespace: string): JsonObject =>
       namespaces.length === 0 || namespaces.some((pattern) => matches(pattern, namespace))
         ? applyMergePatch({}, patch)
