@@ -91,7 +91,7 @@ function freeNamespace(imposed: Imposed & { kind: "Namespace" }, cost: number, c
   });
 }
 
-/** No node in the namespace's selector can take the pod. The selector may be deliberate, so adding nodes ranks first. */
+/** No node in the namespace's selector can take the pod. That may be deliberate, so adding nodes ranks first. */
 function widenNamespace(imposed: Imposed, context: AdviceContext): Ranked[] {
   if (imposed.kind !== "Namespace") return [];
   const { pod } = context.target.subject;

@@ -112,7 +112,7 @@ function render(trace: ChartTrace, keys: ChosenKey[]): Promise<RenderedDocument[
   return ensureWithin(MOST_REMEMBERED, known, JSON.stringify(edits), run);
 }
 
-/** Finds the values that give each site its wanted placement, renders the chart with them, and says what really changed. */
+/** Finds the values that give each site its wanted placement, renders the chart with them, and says what changed. */
 export async function prove(trace: ChartTrace, wishFor: WishFor): Promise<Proof> {
   await trace.follow(FIRST_FIELDS);
   const { base } = trace;

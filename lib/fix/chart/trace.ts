@@ -12,7 +12,7 @@ import { type Arrival, arrivalsIn, fieldsAt, type NodeFields, podSpecSite, type 
 /** A site that a key's marker reached. */
 export interface Reach extends Pick<Arrival, "at" | "container"> {
   site: Site;
-  /** The site's fields while the key was set. Any of its usual values that are missing here were replaced by the key. */
+  /** The site's fields while the key was set. The key has replaced any usual value that is missing here. */
   seen: NodeFields;
 }
 

@@ -48,7 +48,7 @@ function upgradeStep(step: Step & ActionOf<"helm-upgrade">, options: UpgradeOpti
   return { ...step, options, warnings, undo: retry || installs ? undefined : step.undo };
 }
 
-/** Values in the form of whatever holds them, with each list of groups intact and any unfinished install or upgrade retried. */
+/** Values in the form of whatever holds them, with each list of groups intact and any unfinished Helm run retried. */
 export function delivered(
   holder: ValuesHolder,
   mapping: FieldMapping,
