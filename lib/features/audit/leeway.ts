@@ -23,7 +23,7 @@ import { podKey } from "./equal-nodes";
 /** Nobody needs more: a node seldom holds over 110 pods. */
 const ENOUGH = 128;
 
-/** Whether its place, or its wait for one, could reach beyond one node. */
+/** Whether placing it could close more than one node to other pods, or it may wait for something besides a node. */
 function reachesFar({ spec: { affinity, resourceClaims, volumes, schedulingGates, nodeName } }: Pod): boolean {
   const repelling = affinity?.podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
   return Boolean(

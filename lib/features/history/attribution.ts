@@ -23,7 +23,7 @@ export interface Attribution {
 
 /** Of each type, so that a busy cluster's pods cannot crowd out the one change to a node. */
 const MOST_SUSPECTS = 60;
-const MOST_TOLD = 3;
+const MOST_LISTED = 3;
 /** These change a pod as it is created, so the waiting pod itself does not show what undoing them would do. */
 const SHAPING_KINDS = ["LimitRange", "RuntimeClass", "PriorityClass", "Namespace"];
 const TRIGGER_MS = 2 * 60_000;
@@ -103,7 +103,7 @@ export function attribute(
   const [cause] = found;
   if (cause) {
     const changes = unique(found)
-      .slice(0, MOST_TOLD)
+      .slice(0, MOST_LISTED)
       .map(({ told }) => ({ ...told, isCause: true }));
     const until = subject.state === "not-created" ? "Its pods were admitted" : "It fitted";
     return { explanation: `${until} until ${clockTime(cause.told.at)}, when ${withManager(cause.told)}.`, changes };

@@ -14,7 +14,7 @@ function isFormOf(title: string, plain: string): boolean {
 /** A fix has a form for each owner, and all its forms open the same nodes, so only the first is kept. */
 export function mapFixes(cluster: Cluster, subject: Subject): MapFix[] {
   const fixes = findPlans(cluster, subject)
-    // That an owner has no field for a fix opens nothing, and the ways around that follow it.
+    // A plan which says only that the owner has no such field opens no node. Its workarounds are listed too.
     .filter(({ format, title }, _, all) => format !== "none" || !all.some((other) => isFormOf(title, other.title)))
     .map(({ title, verified, pool, poolsAfter, nodesAfter, newNodes }) => ({
       title,

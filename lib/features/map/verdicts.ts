@@ -59,7 +59,7 @@ export function verdictOn(
   const outcome = filterResult.outcome(node);
   if (outcome === "pass") return { state: "fits", kinds: [], note: "fits" };
   if (outcome === "unknown") return { state: "unknown", kinds: [], note: "unknown" };
-  // That a node is full is beside the point while a rule closes it anyway.
+  // A lack of room is left out if a rule closes the node anyway.
   const lasting = obstacles.filter(({ lasts }) => lasts);
   const telling = obstacles.filter(({ lasts, kind }) => lasts || lasting.length === 0 || kind === "cordon");
   const state = lasting.length === 0 ? "full" : isQuiet ? "closed" : "never";

@@ -100,7 +100,7 @@ function wantedPods({ running, troubled, workload }: IndexedWorkload): number {
   return Math.max(running.length + troubled.length, isShort ? (replicas ?? 0) : 0);
 }
 
-/** A row speaks of the cause that the filter asks for. Once that is gone, it tells what has become of the workload. */
+/** A row shows the cause that the filter asks for. Once that is gone, it shows the workload's present state. */
 export function rowView(
   cluster: Cluster,
   entry: IndexedWorkload,

@@ -32,7 +32,7 @@ export function withRowResult<Result extends NotPromise>(
   });
 }
 
-/** A cell speaks for all of a workload's pods, so its evidence is about a pod that belongs or fits in that column. */
+/** A cell covers all of a workload's pods, so its evidence is about a pod that belongs or fits in that column. */
 export function rowForColumn(cluster: Cluster, row: Row, column: Column | undefined): Row {
   if (!column || row.subjects.length < 2) return row;
   const names = new Set(column.nodes.map(({ name }) => name));

@@ -25,7 +25,7 @@ function casualties(workloads: WorkloadOutcome[]): string | undefined {
   return `${counted(down, "workload goes", "workloads go")} down${others}`;
 }
 
-/** For changes with no certain casualty, the worst news first. */
+/** For changes after which no workload is sure to lose a replica. Worst first. */
 const MILDER: [test: (workload: WorkloadOutcome) => boolean, one: string, many: string][] = [
   [({ held }) => held > 0, "workload blocks the drain", "workloads block the drain"],
   [({ unknown }) => unknown > 0, "workload cannot be judged", "workloads cannot be judged"],

@@ -35,8 +35,8 @@ export interface Options extends Omit<ReportOptions, "subjects"> {
   /** Gives the warnings once it is known which pods were judged. */
   warningsFor?(judged: Pod[]): string[];
   /**
-   * What will be shown, if not everything. For `data`, the overview has no entries. For `prose`, each pod is told once:
-   * in the report if it finds no node, where one replica speaks for those that ask the same, and else in the overview.
+   * What will be shown, if not everything. For `data`, the overview has no entries. For `prose`, each pod appears once:
+   * in the report if it finds no node, where replicas with equal demands share one result, and else in the overview.
    */
   form?: "data" | "prose";
 }

@@ -25,7 +25,7 @@ interface Outcome {
   describe(place: string): string;
 }
 
-/** Orders drawn by chance, times nodes. Every node's loss may be played in each. */
+/** Random orders of placement, times nodes. Every node's loss may be played in each. */
 const CHANCE_EFFORT = 200;
 const BY_ORDER = "Which workloads go short depends on the order in which their pods are placed.";
 
