@@ -108,6 +108,29 @@ it("records a change of cause, and what ended the wait", () => {
   expect([end, ending]).toEqual(["2026-01-31T03:04:00Z", "It started after node `b` of pool `b` joined the cluster."]);
 });
 
+it.each([0, 1])("names the edit that ended a wait, with %d looks between the old pod and the new", (looks) => {
+  const { cluster, put, pass, pod, report } = recording();
+  const deployment = (cpu) => ({
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: "web", namespace: "shop" },
+    spec: { replicas: 1, selector: {}, template: { spec: pod(undefined, cpu).spec } },
+  });
+  const replica = (uid, ...placement) => {
+    const ownerReferences = [{ apiVersion: "apps/v1", kind: "Deployment", name: "web", controller: true }];
+    return { ...pod(...placement), metadata: { ...pod().metadata, uid, ownerReferences } };
+  };
+  cluster.put(slim(deployment("3"), expect.unreachable));
+  put(replica("old", undefined, "3"));
+  cluster.put(slim(deployment("1"), expect.unreachable));
+  cluster.remove({ kind: "Pod", namespace: "shop", name: "web" });
+  if (looks > 0) pass(1);
+  put(replica("new", "a"));
+  const [{ phases, ending }] = report().episodes;
+  expect(ending).toContain("`resources` changed");
+  expect(phases.map(({ cause }) => cause)).toEqual(["too-big"]);
+});
+
 it("only counts a wait of under ten seconds", () => {
   const { cluster, put, pass, pod, report } = recording();
   cluster.put(slim(pod(), expect.unreachable));

@@ -16,6 +16,8 @@ interface Wait {
   /** When each of its waiting pods was first seen, by UID. */
   since: Map<string, number>;
   subjects: Subject[];
+  /** The pod that the episode's latest cause is about. Just before a wait ends, `subjects` may be its replacements. */
+  stuck?: Subject;
   /** The scheduler has refused one of its pods, so this is more than the moment that every pod is Pending for. */
   wasRefused?: boolean;
   episode?: Episode;
@@ -95,8 +97,8 @@ export class Recorder {
   /** The work that `look` has left, a workload at a time: first what is new, then what was judged longest ago. */
   *judge(now: number): Generator<"urgent" | "routine"> {
     for (let next = this.ended.pop(); next; next = this.ended.pop()) {
-      const { episode, subjects } = next.wait as Required<Wait>;
-      const ending = endingOf(this.cluster, this.journal, episode, representativeOf(subjects), episode.start);
+      const { episode, subjects, stuck = representativeOf(subjects) } = next.wait as Wait & { episode: Episode };
+      const ending = endingOf(this.cluster, this.journal, episode, stuck, episode.start);
       this.close(episode, next.end, ending);
       yield "urgent";
     }
@@ -150,16 +152,18 @@ export class Recorder {
     const phase: Phase = { at: timeOf(now), ...causeOf(cluster, subject), pods: podsWaiting(cluster, wait.subjects) };
     const { episode } = wait;
     if (!episode) {
+      wait.stuck = subject;
       wait.episode = this.open(id, subject, since, phase);
       this.edited.add(wait.episode);
       return;
     }
+    const isStarting = subject.state === "not-starting" || phase.cause === "no-pods";
+    if (ABOUT_TO_START.includes(phase.cause) || (isStarting && now - since < SHORTEST_EPISODE_MS)) return;
+    wait.stuck = subject;
     const last = episode.phases.at(-1) as Phase;
     const isNewCause = phase.cause !== last.cause || phase.title !== last.title;
     const isNewSize = Math.abs(phase.pods - last.pods) >= last.pods / 4;
-    const isPassing =
-      ABOUT_TO_START.includes(phase.cause) || (subject.state === "not-starting" && now - since < SHORTEST_EPISODE_MS);
-    if (isPassing || !(isNewCause || isNewSize)) return;
+    if (!isNewCause && !isNewSize) return;
     episode.phases.splice(MOST_PHASES - 1, 1, phase);
     episode.pods = Math.max(episode.pods, phase.pods);
     if (isNewCause) {
