@@ -29,7 +29,7 @@ test("a page keeps its rows while the server is away, and carries on when it is 
   expectedErrors,
 }) => {
   expectedErrors.push(/net::ERR_/);
-  const first = await serve(["--demo", "-n", "shop"]);
+  const first = await serve(["--from", stuckDump("checkout", "dump.json")]);
   await page.goto(first.url);
   await expect(page.getByRole("grid")).toContainText("checkout");
 
@@ -38,15 +38,15 @@ test("a page keeps its rows while the server is away, and carries on when it is 
   await expect(notice).toBeVisible();
   await expect(page.getByRole("grid")).toContainText("checkout");
 
-  await serve(["--demo", "-n", "search", "--port", new URL(first.url).port]);
+  await serve(["--from", stuckDump("indexer", "dump.json"), "--port", new URL(first.url).port]);
   await expect(notice).toBeHidden();
   await expect(page.getByRole("grid")).toContainText("indexer");
 });
 
-function stuckDump(name: string): string {
+function stuckDump(name: string, file = `${name}.json`): string {
   const now = new Date();
   const stuck = deployment(now, `shop/${name}`, { requests: { cpu: "500" }, pending: 1 });
-  return dumpFile(`${name}.json`, [...poolObjects(now), namespace("shop"), ...stuck]);
+  return dumpFile(file, [...poolObjects(now), namespace("shop"), ...stuck]);
 }
 
 test("the address names the source: a switch moves one tab, and a restart moves none", async ({

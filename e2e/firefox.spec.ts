@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { expect, test } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { installedFirefox, type WebDriver, withFirefox } from "./support/firefox";
-import { servePodfit } from "./support/podfit";
+import { test } from "./support/test";
 
 const COUNT_COLOURS = `
   const canvas = document.querySelector("figure canvas");
@@ -33,13 +33,8 @@ async function tour(driver: WebDriver, url: string): Promise<void> {
   await keep("map.png");
 }
 
-test("Firefox draws the matrix, a fix, the map and a what-if", async () => {
+test("Firefox draws the matrix, a fix, the map and a what-if", async ({ demoUrl }) => {
   test.skip(!installedFirefox() && !process.env.CI, "It needs firefox-esr, or PODFIT_FIREFOX.");
   test.slow();
-  const server = await servePodfit(["--demo"]);
-  try {
-    await withFirefox(test.info().outputPath("profile"), (driver) => tour(driver, server.url));
-  } finally {
-    await server.stop();
-  }
+  await withFirefox(test.info().outputPath("profile"), (driver) => tour(driver, demoUrl));
 });

@@ -62,13 +62,13 @@ test("pods without their workloads do not prove that none lacks pods", async ({ 
 });
 
 test("a Kubernetes newer than podfit knows is pointed out", async ({ page, serve }) => {
-  await page.goto((await serve(["--demo", "--kube-version", "1.99.0"])).url);
+  await page.goto((await serve(["--from", dumpFile("healthy.json", HEALTHY), "--kube-version", "1.99.0"])).url);
   await expect(page.getByRole("main")).toContainText(/1\.99.*newer|newer.*1\.99/);
 });
 
-test("dropped and pasted things open, and a broken file loses nothing", async ({ page, serve, expectedErrors }) => {
+test("dropped and pasted things open, and a broken file loses nothing", async ({ page, expectedErrors }) => {
   expectedErrors.push(/status of 4\d\d/);
-  await page.goto(`${(await serve(["--demo"])).url}/?ns=ml`);
+  await page.goto("/?ns=ml");
   await settled(page);
   await drop(page, "broken.json", '{"apiVersion": "v1", "items": [');
   await expect(page.getByRole("alert").filter({ hasText: "broken.json" })).toBeVisible();
@@ -136,7 +136,7 @@ test("a snapshot is saved with its names, or without", async ({ page }) => {
 
 test("when the server stops, the matrix stays and is marked stale", async ({ page, serve, expectedErrors }) => {
   expectedErrors.push(/ERR_/);
-  const server = await serve(["--demo"]);
+  const server = await serve(["--complete", "--from", dumpFile("stuck.json", [...HEALTHY, ...STUCK])]);
   await page.goto(server.url);
   await settled(page);
   await server.stop();
