@@ -65,7 +65,7 @@ function NodeAnswer({ node: { name, state, reasons } }: { node: NodePicture }): 
 }
 
 /** The refusing node that comes closest to taking the pod. */
-function mostTelling(nodes: NodePicture[]): NodePicture | undefined {
+function mostInformative(nodes: NodePicture[]): NodePicture | undefined {
   const distance = ({ blockers }: NodePicture): number =>
     blockers.length === 0 ? Number.MAX_SAFE_INTEGER : blockers.length + Number(blockers.includes("selector")) / 2;
   return nodes.toSorted((a, b) => distance(a) - distance(b))[0];
@@ -85,7 +85,7 @@ export function ClusterView({ pictures, isSolved, isStale, showsPlacement }: Clu
   const picture =
     pictures.find(({ name }) => name === workload) ?? pictures.find(({ state }) => state !== "running") ?? pictures[0];
   const nodes = picture?.groups.flatMap((group) => group.nodes) ?? [];
-  const selected = nodes.find(({ name }) => name === nodeName) ?? mostTelling(nodes);
+  const selected = nodes.find(({ name }) => name === nodeName) ?? mostInformative(nodes);
   if (!picture) return <Muted>These files make no pods.</Muted>;
 
   return (

@@ -8,7 +8,7 @@ export function ShortName({ parts }: { parts: NamePart[] }): ReactNode {
     <span className={styles.name}>
       {parts.map(({ text, role }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a part is known by its place alone
-        <span key={index} data-role={text.length > 4 || index === parts.length - 1 ? role : "telling"}>
+        <span key={index} data-role={text.length > 4 || index === parts.length - 1 ? role : "distinguishing"}>
           {text}
         </span>
       ))}

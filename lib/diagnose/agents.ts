@@ -57,8 +57,8 @@ function findAgent(cluster: Cluster, node: NodeInfo, patterns: RegExp[]): Agent 
 const FILLER = /^(com|io|ai|org|net|k8s|kubernetes|node|aws|amazon|amazonaws|cloud|google|csi|readiness)$/;
 
 function vendorPattern(words: string[]): RegExp | undefined {
-  const telling = words.filter((word) => /^[a-z0-9]{3,}$/.test(word) && !FILLER.test(word));
-  return telling.length > 0 ? new RegExp(telling.join("|")) : undefined;
+  const specific = words.filter((word) => /^[a-z0-9]{3,}$/.test(word) && !FILLER.test(word));
+  return specific.length > 0 ? new RegExp(specific.join("|")) : undefined;
 }
 
 export const DEVICE_PLUGIN = /device-?plugin|gpu-plugin/;

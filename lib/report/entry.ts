@@ -26,7 +26,7 @@ export interface PoolEntry {
   fit: number;
   total: number;
   reasons: string[];
-  /** A word or two for each kind of reason, the most telling first. */
+  /** A word or two for each kind of reason, the most important first. */
   blockers: string[];
 }
 

@@ -43,8 +43,8 @@ export function autoscalerEvent({ cluster, pod }: FilterResult, [cause]: Cause[]
   const event = latestEvent(cluster, [pod], ["TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp", "Nominated"]);
   if (!event?.message || !cause || isDaemonPod(pod)) return [];
   const triggered = event.reason === "TriggeredScaleUp" || event.reason === "Nominated";
-  const isTelling = triggered || event.reason === "FailedScaleUp" || /max |backoff/.test(event.message);
-  return isTelling && CURED_BY_A_NODE.includes(cause.code)
+  const isRelevant = triggered || event.reason === "FailedScaleUp" || /max |backoff/.test(event.message);
+  return isRelevant && CURED_BY_A_NODE.includes(cause.code)
     ? [{ code: "autoscaler-event", triggered, message: event.message }]
     : [];
 }

@@ -47,8 +47,8 @@ function correctValues({ key, operator, values = [] }: Requirement, labels: Labe
 
 /** The key under which the wanted value exists, when one key alone, or only pool labels, hold it. */
 function keyHolding({ values = [] }: Requirement, labels: LabelCounts): string | undefined {
-  const telling = values.filter((value) => !isFlagValue(value) && value !== "false");
-  const keys = [...labels].filter(([, offered]) => telling.some((value) => offered.has(value))).map(([key]) => key);
+  const specific = values.filter((value) => !isFlagValue(value) && value !== "false");
+  const keys = [...labels].filter(([, offered]) => specific.some((value) => offered.has(value))).map(([key]) => key);
   return keys.length === 1 ? keys[0] : keys.find((key) => /pool|group|^kubernetes\.io\//.test(key));
 }
 

@@ -61,13 +61,13 @@ export function verdictOn(
   if (outcome === "unknown") return { state: "unknown", kinds: [], note: "unknown" };
   // A lack of room is left out if a rule closes the node anyway.
   const lasting = obstacles.filter(({ lasts }) => lasts);
-  const telling = obstacles.filter(({ lasts, kind }) => lasts || lasting.length === 0 || kind === "cordon");
+  const shown = obstacles.filter(({ lasts, kind }) => lasts || lasting.length === 0 || kind === "cordon");
   const state = lasting.length === 0 ? "full" : isQuiet ? "closed" : "never";
-  const isAlone = state === "never" && telling.length === 1;
-  const notes = unique(telling.map((obstacle) => noteOn(obstacle, tile, resources, isAlone)));
+  const isAlone = state === "never" && shown.length === 1;
+  const notes = unique(shown.map((obstacle) => noteOn(obstacle, tile, resources, isAlone)));
   return {
     state,
-    kinds: unique(telling.map(({ kind }) => kind)),
+    kinds: unique(shown.map(({ kind }) => kind)),
     note: notes.slice(0, state === "closed" ? MOST_QUIET_NOTES : undefined).join(", "),
   };
 }

@@ -17,7 +17,7 @@ export type TileState = "fits" | "full" | "never" | "closed" | "unknown";
 
 export interface TileVerdict {
   state: TileState;
-  /** What closes the node, the most telling first. */
+  /** What closes the node, the most important first. */
   kinds: ReasonKind[];
   /** The same in a few words. */
   note: string;

@@ -121,8 +121,8 @@ function findCases(cluster: Cluster, entry: IndexedWorkload): Case[] {
     .filter(({ state }) => state !== "running");
   // If a replica already runs on the wrong pool, the risk that others might is not reported too.
   const hasStrayed = cases.some(({ state, isMereRisk }) => state === "misplaced" && !isMereRisk);
-  const telling = cases.filter(({ isMereRisk }) => !(hasStrayed && isMereRisk));
-  return [...groupBy(telling, ({ state, cause }) => `${state} ${cause.key}`).values()]
+  const shown = cases.filter(({ isMereRisk }) => !(hasStrayed && isMereRisk));
+  return [...groupBy(shown, ({ state, cause }) => `${state} ${cause.key}`).values()]
     .map((same) => ({ ...(same[0] as Case), subjects: same.flatMap(({ subjects }) => subjects) }))
     .sort(compareCases);
 }

@@ -2,8 +2,8 @@ import { ensure } from "@/lib/base/collections";
 
 export interface NamePart {
   text: string;
-  /** `alike`: other names have it too, so it is cut first. `telling`: names part ways here, so it is never cut. */
-  role: "alike" | "telling" | "own";
+  /** `alike`: other names have it too, so it is cut first. `distinguishing`: names differ here, so it is never cut. */
+  role: "alike" | "distinguishing" | "own";
 }
 
 interface Branch {
@@ -34,7 +34,7 @@ export function nameParts(names: Iterable<string>): (name: string) => NamePart[]
     for (const text of wordsOf(name)) {
       const isFork = branch !== root && (branch?.next.size ?? 0) > 1;
       branch = branch?.next.get(text);
-      const role = isFork ? "telling" : (branch?.names ?? 0) > 1 ? "alike" : "own";
+      const role = isFork ? "distinguishing" : (branch?.names ?? 0) > 1 ? "alike" : "own";
       const last = parts.at(-1);
       if (last?.role === role) last.text += text;
       else parts.push({ text, role });
@@ -46,7 +46,7 @@ export function nameParts(names: Iterable<string>): (name: string) => NamePart[]
 /** The name in at most `width` characters, for a terminal. */
 export function shortened(parts: NamePart[], width: number): string {
   const texts = parts.map(({ text }) => text);
-  for (const role of ["alike", "own", "telling"]) {
+  for (const role of ["alike", "own", "distinguishing"]) {
     for (const [index, { text, role: its }] of parts.entries()) {
       const excess = texts.join("").length - width;
       const kept = Math.max(SHORTEST_CUT, text.length - excess - 1);

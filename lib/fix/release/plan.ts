@@ -167,7 +167,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
     .map((move) => workaround(cluster, move, pool));
   const policies = workarounds.flatMap(({ plan }) => plan ?? []);
   const pinned = judged.filter(({ member, workload }) => !isAgent(member) && workload.result !== "stays");
-  const doubts = unique(judged.flatMap(({ outcome }) => outcome?.whyUnverified ?? [])).map(
+  const unverifiedNotes = unique(judged.flatMap(({ outcome }) => outcome?.whyUnverified ?? [])).map(
     (why) => `Not verified: ${why}.`,
   );
   const stalls = workloads.flatMap((each) => (each.result === "stalls" ? `${nameOf(each)}: ${each.summary}` : []));
@@ -187,7 +187,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
       ...[(pinned.length > 0 && selectorCaveat(pool)) || []].flat(),
     ]),
   };
-  const notes = [...doubts, ...values.notes, ...estimateNotes(judged)];
+  const notes = [...unverifiedNotes, ...values.notes, ...estimateNotes(judged)];
   const isIdle = values.fields.length === 0 && !(isSound && unfinishedRun(cluster, release));
   if (isIdle) {
     const named = `release ${releaseName(release)}`;
@@ -213,7 +213,7 @@ export function releasePlans(cluster: Cluster, request: ReleaseRequest): [FixPla
     title: titleOf(request, values, pool),
     steps: stepsFor(cluster, edit.steps, judged),
     notes: [...edit.notes, ...notes],
-    verified: isSound && doubts.length === 0,
+    verified: isSound && unverifiedNotes.length === 0,
     weakens: costsOf(cluster, pinned, pool),
   });
   return [plan, ...policies];

@@ -44,11 +44,12 @@ export const NAME_IN_TEXT = /[\p{L}\d](?:[\p{L}\d_./-]*[\p{L}\d])?/gu;
 const PHRASE = `(?:${PHRASES})(?![\\p{L}\\d_-])`;
 const PHRASE_OR_NAME = new RegExp(`(${PHRASE})|${NAME_IN_TEXT.source}`, "giu");
 const HAS_PHRASE = new RegExp(PHRASE, "iu");
-const TELLING_REASON = /^(?:Unschedulable|SchedulingGated|FailedScheduling|FailedCreate|TriggeredScaleUp|Nominated)$/;
+const SCHEDULING_REASON =
+  /^(?:Unschedulable|SchedulingGated|FailedScheduling|FailedCreate|TriggeredScaleUp|Nominated)$/;
 
 /** A message with only its known words left. One that podfit would make nothing of is left out. */
 export function anonymousMessage(text: string, reason: string, rename: (name: string) => string): string | undefined {
-  if (!TELLING_REASON.test(reason) && !HAS_PHRASE.test(text)) return undefined;
+  if (!SCHEDULING_REASON.test(reason) && !HAS_PHRASE.test(text)) return undefined;
   const isKept = (word: string): boolean => MESSAGE_WORDS.has(word) || /^\d+\/\d+$/.test(word) || isQuantity(word);
   return text.replace(PHRASE_OR_NAME, (word, phrase: string | undefined, at: number) => {
     // What stands in quotes is a name, even if it is also a word of the language.

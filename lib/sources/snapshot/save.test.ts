@@ -40,8 +40,8 @@ describe.each([...scenarioNames(), ...NEWER, "demo"])("%s", async (name) => {
     expect(sizes(anonymous)).toEqual(sizes(cluster));
     const names = ["Node", "Pod", "PersistentVolumeClaim", "Deployment"].flatMap((kind) => cluster.list(kind));
     const text = textOf(cluster, { anonymize: true });
-    const telling = names.map(({ metadata }) => metadata.name).filter((each) => /-.*\d/.test(each));
-    expect(telling.filter((each) => text.includes(each))).toEqual([]);
+    const specific = names.map(({ metadata }) => metadata.name).filter((each) => /-.*\d/.test(each));
+    expect(specific.filter((each) => text.includes(each))).toEqual([]);
   });
 });
 
