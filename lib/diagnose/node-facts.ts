@@ -110,7 +110,8 @@ export function largestIn(cluster: Cluster, pool: Pool, resource: string): numbe
 }
 
 export function largestAnywhere(cluster: Cluster, resource: string): number {
-  return Math.max(0, ...cluster.pools.map((pool) => largestIn(cluster, pool, resource)));
+  const find = (): number => Math.max(0, ...cluster.pools.map((pool) => largestIn(cluster, pool, resource)));
+  return cluster.memo(`largest ${resource}`, find);
 }
 
 /** One that a device plugin or an administrator must advertise, unlike cpu and memory. */

@@ -107,7 +107,7 @@ function poolEntries(filterResult: FilterResult): PoolEntry[] {
       fit: fit.fit,
       total: fit.total,
       reasons: poolReasons(fit, cluster).map(sharedText),
-      blockers: obstaclesOf(fit.state, fit.filterReasons).reasons.map(sharedText),
+      blockers: obstaclesOf(fit.state, fit.filterReasons).reasons,
     };
   });
 }

@@ -1,6 +1,6 @@
 import { taintKind } from "@/lib/cluster/taint-kinds";
 import { CORDON_TAINT } from "@/lib/k8s/tolerations";
-import { meaningOf, type Reason } from "@/lib/scheduler/reasons";
+import { type Reason, topicOf } from "@/lib/scheduler/reasons";
 import { TOPICS } from "@/lib/scheduler/topics";
 import { resourceKind } from "./resource-kind";
 
@@ -46,5 +46,5 @@ export function reasonKind(reason: Reason): ReasonKind {
     return reason.taint.key === CORDON_TAINT.key ? "cordon" : "unready";
   }
   if (reason.code === "anti-affinity" || reason.code === "repelled") return "anti-affinity";
-  return KINDS_BY_TOPIC.get(meaningOf(reason).docsUrl) ?? "other";
+  return KINDS_BY_TOPIC.get(topicOf(reason).docsUrl) ?? "other";
 }

@@ -33,6 +33,10 @@ export function isTemporary(reason: Reason): boolean {
   return WORDS[reason.code].isTemporary?.(reason) ?? false;
 }
 
+export function topicOf(reason: Reason): Topic {
+  return WORDS[reason.code].topic;
+}
+
 export interface Meaning extends Topic {
   text: string;
 }

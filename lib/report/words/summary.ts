@@ -1,4 +1,4 @@
-import { unique } from "@/lib/base/collections";
+import { ensure, unique } from "@/lib/base/collections";
 import { listed } from "@/lib/base/english";
 import { capitalise, code } from "@/lib/base/prose";
 import type { Subject } from "@/lib/cluster/subject";
@@ -80,13 +80,15 @@ function withoutPlatformTeam(next: string): string {
 }
 
 /** Who must do what. Where several causes each need a step, the later steps follow the first. */
-function actionOf({ subject, cause, actor, belongsIn, local }: Diagnosis, further: Cause[]): string | undefined {
-  const next = belongsIn
-    ? `move it to pool ${code(belongsIn)}, where the policy puts it`
-    : messageFor(cause, subject).next;
+function actionOf(
+  { subject, cause, actor, belongsIn, local }: Diagnosis,
+  further: Cause[],
+  wordsFor: (cause: Cause) => CauseMessage,
+): string | undefined {
+  const next = belongsIn ? `move it to pool ${code(belongsIn)}, where the policy puts it` : wordsFor(cause).next;
   if (!next || actor === "nobody") return next;
   const stepFor = (other: Cause): string[] => {
-    const step = messageFor(other, subject).next;
+    const step = wordsFor(other).next;
     const doer = actorFor(other, namespaceOf(subject.pod), isOfDaemonSet(subject));
     if (!step || doer === "nobody" || bare(step) === bare(next)) return [];
     return [local || doer === actor ? bare(step) : `have ${ACTOR_NAMES[doer]} ${bare(step)}`];
@@ -99,16 +101,18 @@ function actionOf({ subject, cause, actor, belongsIn, local }: Diagnosis, furthe
 
 function clausesOf(diagnosis: Diagnosis): { story: string; action?: string } {
   const { subject, cause, also } = diagnosis;
+  const messages = new Map<Cause, CauseMessage>();
+  const wordsFor = (each: Cause): CauseMessage => ensure(messages, each, () => messageFor(each, subject));
   const settings = also.filter(({ code }) => code === "volume-confines" || code === "selector-imposed");
   const further = also.filter((each) => !settings.includes(each) && each.code !== "running");
   const clauses = (isOutlook(cause) ? [...further, cause] : [cause, ...further]).map((each, index, all) => {
     const before = all[index - 1];
-    return `${before ? (messageFor(before, subject).leadsOn ?? link(each)) : ""}${messageFor(each, subject).says}`;
+    return `${before ? (wordsFor(before).leadsOn ?? link(each)) : ""}${wordsFor(each).says}`;
   });
-  const setting = settings.map((each) => `${messageFor(each, subject).says}, and `).join("");
+  const setting = settings.map((each) => `${wordsFor(each).says}, and `).join("");
   return {
     story: capitalise(`${opening(diagnosis)}${setting}${clauses.join("")}`),
-    action: actionOf(diagnosis, further),
+    action: actionOf(diagnosis, further, wordsFor),
   };
 }
 
