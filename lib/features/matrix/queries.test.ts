@@ -25,6 +25,7 @@ describe("the listing", () => {
   test("has a misplaced workload in its own view, and not among the Pending", () => {
     expect(ask(demo, "matrixListing", { view: "misplaced" }).ids).toContain("Deployment/payments/ledger");
     expect(rowOf(demo, "Deployment/payments/ledger")).toMatchObject({ state: "misplaced", causes: [] });
+    expect(findRow(demo.cluster, "Deployment/payments/ledger").subjects).toHaveLength(2);
     expect(ask(demo, "matrixListing").ids).not.toContain("Deployment/payments/ledger");
   });
 
