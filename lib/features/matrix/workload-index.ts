@@ -31,11 +31,10 @@ function indexWorkloads(cluster: Cluster): Map<string, IndexedWorkload> {
     entryFor(rowNameOf(subject), subject.workload).troubled.push(subject);
 
   for (const replicas of cluster.podIndex.runningByController()) {
-    const pods = [...replicas];
-    const pod = pods[0] as Pod;
+    const pod = replicas.values().next().value as Pod;
     const workload = workloadOf(cluster, pod);
-    const entry = entryFor(rowNameOf({ pod, workload }), workload);
-    entry.running = entry.running.concat(pods);
+    const { running } = entryFor(rowNameOf({ pod, workload }), workload);
+    for (const replica of replicas) running.push(replica);
   }
 
   for (const kind of STANDING_KINDS) {
