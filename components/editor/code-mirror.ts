@@ -5,6 +5,7 @@ import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { plainText } from "@/lib/base/prose";
 
 export interface Mark {
   line: number;
@@ -82,7 +83,7 @@ export function createEditor(parent: HTMLElement, { label, text, hint, onChange 
       const { doc } = view.state;
       const diagnostics = marks.map(({ line, column, message }): Diagnostic => {
         const from = offsetAt(doc, line, column);
-        return { from, to: doc.lineAt(from).to, severity: "error", message: message.replaceAll("`", "") };
+        return { from, to: doc.lineAt(from).to, severity: "error", message: plainText(message) };
       });
       view.dispatch(setDiagnostics(view.state, diagnostics));
     },

@@ -1,9 +1,9 @@
 import { scaleUtc } from "d3";
 import type { ReactNode } from "react";
 import { Legend } from "@/components/charts/legend";
-import { plainText } from "@/components/ui/prose";
 import { groupBy, sumBy } from "@/lib/base/collections";
 import { counted } from "@/lib/base/english";
+import { plainText } from "@/lib/base/prose";
 import type { Episode, Period, ToldChange } from "@/lib/features/history/records";
 import { phasesOf, totalsOf } from "@/lib/features/history/series";
 import { clockTime, timeOf } from "@/lib/features/history/times";

@@ -5,7 +5,7 @@ import { openRow } from "@/components/shell/use-view-state";
 import { useWindowEvent } from "@/components/shell/use-window-event";
 import { IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
-import { plainText } from "@/components/ui/prose";
+import { plainText } from "@/lib/base/prose";
 import { parseRowId } from "@/lib/features/matrix/row-id";
 import { formatCount } from "./looks";
 import { ExplanationPanel, PoolPanel } from "./panels";

@@ -20,8 +20,3 @@ export function Paragraph({ text, ...rest }: { text: string } & Omit<ComponentPr
     </p>
   );
 }
-
-/** For a title or a label, where nothing can be set as code. */
-export function plainText(text: string): string {
-  return text.replaceAll("`", "");
-}

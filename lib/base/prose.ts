@@ -17,6 +17,11 @@ export function quote(text: string): string {
   return `“${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line}”`;
 }
 
+/** A sentence without its backticks, for a place that cannot style them. */
+export function plainText(sentence: string): string {
+  return sentence.replaceAll("`", "");
+}
+
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

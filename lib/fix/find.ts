@@ -1,5 +1,6 @@
 import { unique } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/english";
+import { plainText } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { isControlPlane, localCluster } from "@/lib/cluster/local-cluster";
 import type { Subject } from "@/lib/cluster/subject";
@@ -7,7 +8,7 @@ import type { Actor } from "@/lib/diagnose/actor";
 import type { Cause } from "@/lib/diagnose/cause";
 import { obstacleName } from "@/lib/scheduler/reasons";
 import { isMirrorPod } from "@/lib/simulate/scale-up/daemons";
-import { advise, NOT_ENOUGH, type Ranked, unmarked } from "./advice/adviser";
+import { advise, NOT_ENOUGH, type Ranked } from "./advice/adviser";
 import { adviceFor } from "./advice/all";
 import { editAndGrow } from "./advice/edit-and-grow";
 import type { Fix } from "./fix";
@@ -128,7 +129,7 @@ function lastResort(
   const after = edits.at(-1)?.after;
   if (after) return propose(cluster, target, { edits, after }).map((plan) => needing(plan, NOT_ENOUGH));
   const { ref } = target;
-  const cause = unmarked(listed(unique(obstacles.map(obstacleName))));
+  const cause = plainText(listed(unique(obstacles.map(obstacleName))));
   const why = cause ? `pool ${intended} is ruled out by ${cause}` : "the present nodes cannot take every replica";
   const request = `Could you look at ${nameOf(ref)}? It cannot run because ${why}, and no edit of it is known to help.`;
   const isOthers = actor === "platform-team" || actor === "other-team";

@@ -1,5 +1,5 @@
 import { formatPath, type JsonObject, nest } from "@/lib/base/json-tree";
-import { capitalise } from "@/lib/base/prose";
+import { capitalise, plainText } from "@/lib/base/prose";
 import type { Cluster } from "@/lib/cluster/cluster";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import type { Subject } from "@/lib/cluster/subject";
@@ -88,7 +88,7 @@ export function firstAdvice<Item>(items: Item[], adviceOn: (item: Item) => Ranke
 
 /** A step that podfit has no command for. `cure` may mark names with backticks, as a summary does. */
 export function task(cost: number, cure: string, draft: UntitledDraft): Ranked[] {
-  return advise(cost, { title: capitalise(unmarked(cure)), format: "none", ...draft });
+  return advise(cost, { title: capitalise(plainText(cure)), format: "none", ...draft });
 }
 
 /** A task with a request to the platform team. */
@@ -99,11 +99,7 @@ export function platformTask(
   why: string,
   draft: UntitledDraft,
 ): Ranked[] {
-  return task(cost, cure, { ...draft, ...askPlatform(context, unmarked(cure), unmarked(why)) });
-}
-
-export function unmarked(prose: string): string {
-  return prose.replaceAll("`", "");
+  return task(cost, cure, { ...draft, ...askPlatform(context, plainText(cure), plainText(why)) });
 }
 
 /** A merge patch of some fields of the map at `path`. */

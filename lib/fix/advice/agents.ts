@@ -1,5 +1,5 @@
 import { counted, listed } from "@/lib/base/english";
-import { capitalise } from "@/lib/base/prose";
+import { capitalise, plainText } from "@/lib/base/prose";
 import { podsOf, subjectOf } from "@/lib/cluster/ownership";
 import type { Agent, CauseOf } from "@/lib/diagnose/cause";
 import { needsRestart, supplyCure } from "@/lib/diagnose/cures";
@@ -16,7 +16,7 @@ import { nameOf, targetOf } from "../plan/target";
 import { propose } from "../propose";
 import { COST } from "../search/costs";
 import { outcomeOf } from "../search/trial";
-import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked, unmarked } from "./adviser";
+import { type AdviceContext, type Adviser, advise, askPlatform, type Ranked } from "./adviser";
 
 // The workload is right, and waits for another one: a device plugin, a network agent or the pods that it must be near.
 
@@ -109,7 +109,7 @@ function howToAdvertise(pool: string, resource: string, offered: string | undefi
     return `Pool ${pool} has the device, as ${offered}. Its device plugin renames shared devices; in NVIDIA's, renameByDefault: false keeps the plain name.`;
   if (offered)
     return `Pool ${pool} has the device, as ${offered}. The settings of its device plugin, such as the MIG strategy, decide that name.`;
-  if (resource.startsWith("vpc.amazonaws.com/")) return `To get it, ${unmarked(supplyCure(resource))}.`;
+  if (resource.startsWith("vpc.amazonaws.com/")) return `To get it, ${plainText(supplyCure(resource))}.`;
   return `If pool ${pool} has the hardware, it lacks the device plugin or kubelet setting that offers it.`;
 }
 

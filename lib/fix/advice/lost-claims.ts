@@ -1,9 +1,9 @@
-import { capitalise } from "@/lib/base/prose";
+import { capitalise, plainText } from "@/lib/base/prose";
 import { isTemplateClaim, releaseCure } from "@/lib/diagnose/cures";
 import { deletePods } from "../plan/steps";
 import { targetOf } from "../plan/target";
 import { COST } from "../search/costs";
-import { type Adviser, advise, askPlatform, unmarked } from "./adviser";
+import { type Adviser, advise, askPlatform } from "./adviser";
 
 // A claim was deleted, and its pod or its volume is still there.
 
@@ -27,7 +27,7 @@ export const reuseVolume: Adviser = (cause, context) => {
   const { namespace } = context.target.ref;
   const { namespace: oldNamespace, name: oldName } = volume.spec.claimRef ?? {};
   const isOwnData = oldNamespace === namespace && oldName === claim;
-  const wish = unmarked(releaseCure(volume, claim));
+  const wish = plainText(releaseCure(volume, claim));
   const object = targetOf(volume);
   const patch = { spec: { claimRef: { namespace, name: claim, uid: null, resourceVersion: null } } };
   const exposure = `The pod can then read and overwrite what claim ${oldNamespace}/${oldName} left there.`;

@@ -1,12 +1,12 @@
 import { unique } from "@/lib/base/collections";
 import { listed } from "@/lib/base/english";
+import { plainText } from "@/lib/base/prose";
 import type { Pool } from "@/lib/cluster/pools/pool";
 import { blockageOf } from "@/lib/diagnose/blockage";
 import { isNodeKey, tieOf } from "@/lib/diagnose/volume-ties";
 import { obstacleName } from "@/lib/scheduler/reasons";
 import { runFilters } from "@/lib/scheduler/run-filters";
 import { lacksRoom, type StalledRollout } from "../search/remedy";
-import { unmarked } from "./adviser";
 
 /** Why a pool cannot take a rollout that was sent there, and what it would need. */
 export function whyPoolRefuses({ cluster, pod, missing, refusals }: StalledRollout, { name }: Pool): string {
@@ -24,6 +24,6 @@ export function whyPoolRefuses({ cluster, pod, missing, refusals }: StalledRollo
   }
   const lasting = reasons.filter((reason) => !lacksRoom(reason));
   if (lasting.length > 0)
-    return `${refuses}, because of ${unmarked(listed(unique(lasting.map(obstacleName))))}. Settle that first, or they stay Pending.`;
+    return `${refuses}, because of ${plainText(listed(unique(lasting.map(obstacleName))))}. Settle that first, or they stay Pending.`;
   return `${refuses}. Make room ${blockage.tie ? `in ${blockage.tie.values.join(" or ")}` : "there"} first, or they stay Pending.`;
 }

@@ -64,5 +64,5 @@ export function playPlacement(cluster: Hypothesis, target: PatchTarget, after: P
 }
 
 export function isPresent(cluster: Cluster, pod: Pod): boolean {
-  return pod.spec.nodeName !== undefined && cluster.get("Pod", pod.metadata.name, pod.metadata.namespace) === pod;
+  return pod.spec.nodeName !== undefined && cluster.hasPod(pod);
 }

@@ -1,6 +1,6 @@
 import { ensure, unique } from "@/lib/base/collections";
 import { listed } from "@/lib/base/english";
-import { capitalise, code } from "@/lib/base/prose";
+import { capitalise, code, plainText } from "@/lib/base/prose";
 import type { Subject } from "@/lib/cluster/subject";
 import { type Actor, actorFor } from "@/lib/diagnose/actor";
 import type { Cause } from "@/lib/diagnose/cause";
@@ -131,5 +131,5 @@ export function summaryParts(diagnosis: Diagnosis): { cause: string; action?: st
 /** Equal for workloads that share a cause. */
 export function causeGroup({ cause, subject }: Diagnosis): { key: string; title: string } {
   const title = capitalise(messageFor(cause, subject).title);
-  return { key: `${cause.code}:${title.replaceAll("`", "")}`, title };
+  return { key: `${cause.code}:${plainText(title)}`, title };
 }

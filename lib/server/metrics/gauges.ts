@@ -1,5 +1,6 @@
 import { Gauge, type LabelValues, Registry } from "prom-client";
-import { groupBy, sumBy } from "@/lib/base/collections";
+import { sumBy, uniqueBy } from "@/lib/base/collections";
+import { plainText } from "@/lib/base/prose";
 import { formatRowId } from "@/lib/features/matrix/row-id";
 import type { WaitingGroup } from "@/lib/features/metrics/waiting-groups";
 
@@ -34,11 +35,9 @@ function waitingGauges(waiting: WaitingGroup[]): [string, string, Sample[]][] {
     cause,
     actor,
   });
-  const oneEach = [...groupBy(named, (group) => JSON.stringify(labelsOf(group))).values()].map(
-    ([oldest]) => oldest as WaitingGroup,
-  );
+  const oneEach = uniqueBy(named, (group) => JSON.stringify(labelsOf(group)));
   const infoOf = (group: WaitingGroup): Sample => [
-    { ...labelsOf(group), title: group.title.replaceAll("`", ""), row: formatRowId(group) },
+    { ...labelsOf(group), title: plainText(group.title), row: formatRowId(group) },
     1,
   ];
   return [

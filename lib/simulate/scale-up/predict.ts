@@ -1,4 +1,4 @@
-import { groupBy, maxBy } from "@/lib/base/collections";
+import { maxBy, uniqueBy } from "@/lib/base/collections";
 import type { Cluster } from "@/lib/cluster/cluster";
 import { shapeKey } from "@/lib/cluster/shape";
 import { unbound } from "@/lib/k8s/pods";
@@ -80,7 +80,7 @@ function plansFor(plans: NodePlan[], pod: Pod, group: NodeGroup): NodePlan[] {
 function likeliest(cluster: Cluster, pod: Pod, plans: NodePlan[]): NodePlan[] {
   const cpu = podRequests(pod, cluster.features).get("cpu") ?? 0;
   const roomy = plans.filter(({ machine }) => amountOf("cpu", machine.allocatable.cpu) >= cpu);
-  return [...groupBy(roomy, ({ machine }) => machine).values()].flatMap((inZones) => inZones.slice(0, 1));
+  return uniqueBy(roomy, ({ machine }) => machine);
 }
 
 /** A pod selects few of many groups, and why the others refuse it is seldom asked. So that is worked out on demand. */
